@@ -31,20 +31,34 @@ const QUICK_WORK: usize = 20_000;
 
 /// Compiles variants that will be compared, each with its name. An outcome of one is a metric of all.
 pub fn compile(variants: &[(&str, &Document)]) -> Result<Vec<Program>> {
-    let templates = compile_templates(variants, &vec![Knobs::default(); variants.len()])?;
-    Ok(templates.expect("only knobs can be refused").into_iter().map(|template| template.program).collect())
+    compile_with_trees(variants).map(|(programs, _)| programs)
+}
+
+/// As `compile`, and gives the typed trees too.
+pub fn compile_with_trees<'d>(variants: &[(&str, &'d Document)]) -> Result<(Vec<Program>, Vec<Checked<'d>>)> {
+    let (templates, checked) = check_and_lower(variants, &vec![&NO_KNOBS; variants.len()])?;
+    let templates = templates.expect("only knobs can be refused");
+    Ok((templates.into_iter().map(|template| template.program).collect(), checked))
 }
 
 /// Compiles the first variants, one for each of `knobs`; the rest only lend their outcomes. It gives `None` if the
 /// knobs cannot be set at run time.
 pub fn compile_templates(variants: &[(&str, &Document)], knobs: &[Knobs]) -> Result<Option<Vec<Template>>> {
+    check_and_lower(variants, &Vec::from_iter(knobs)).map(|(templates, _)| templates)
+}
+
+fn check_and_lower<'d>(
+    variants: &[(&str, &'d Document)],
+    knobs: &[&'d Knobs],
+) -> Result<(Option<Vec<Template>>, Vec<Checked<'d>>)> {
     with_deep_stack(|| {
         let traces: Vec<_> =
-            (0..variants.len()).map(|index| Trace::new(knobs.get(index).unwrap_or(&NO_KNOBS))).collect();
+            (0..variants.len()).map(|index| Trace::new(knobs.get(index).copied().unwrap_or(&NO_KNOBS))).collect();
         let checked = typecheck::check(variants, &traces)?;
-        (0..knobs.len())
+        let templates = (0..knobs.len())
             .map(|index| lower(&checked[index], &traces[index]).map_err(in_variant(variants, index)))
-            .collect()
+            .collect::<Result<_>>()?;
+        Ok((templates, checked))
     })
 }
 

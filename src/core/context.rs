@@ -96,6 +96,14 @@ impl<'a> Context<'a> {
         warnings.into_iter().for_each(|warning| self.tell(Message::warning(warning.borrow())));
     }
 
+    /// Compiles a scenario's variants, and gives the warnings that `lint` would.
+    pub fn compile_and_warn(&mut self, scenario: &Scenario) -> Result<Vec<Variant>> {
+        let (programs, warnings) = lint::compile_with_warnings(scenario)?;
+        self.warn(warnings);
+        let named = scenario.variants.iter().zip(programs);
+        Ok(named.map(|(variant, program)| Variant { name: variant.name.clone(), program }).collect())
+    }
+
     /// Gives the warnings that `lint` would, of a scenario that has been compiled.
     pub fn warn_about(&mut self, scenario: &Scenario, variants: &[Variant]) {
         self.warn(lint::warnings(scenario, variants.iter().map(|variant| &*variant.program.outline)));

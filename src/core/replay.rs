@@ -45,9 +45,9 @@ pub struct Request {
 impl Request {
     pub(super) fn execute(&self, context: &mut Context) -> Result<Status> {
         within("trial", Some(self.trial), TRIAL_NUMBERS)?;
-        let scenario = self.play.load_and_warn(context, &self.scenario)?;
-        let chosen = self.chosen(&scenario)?;
-        let variants = Variant::compile(&scenario.documents())?;
+        let scenario = self.play.load(context.host, &self.scenario)?;
+        let variants = context.compile_and_warn(&scenario).inspect_err(|_| context.warn(&scenario.warnings));
+        let (chosen, variants) = (self.chosen(&scenario)?, variants?);
         context.accept_inputs(scenario.files_read())?;
         let found = self.condition.as_deref().map(|it| self.search(it, &scenario, &chosen)).transpose()?;
         let (trial, remark) = found.map_or((self.trial, None), |(trial, remark)| (trial, Some(remark)));

@@ -50,8 +50,7 @@ impl Request {
         let precisions = self.precision.iter().map(|text| parsed("precision", text));
         let precisions: Vec<Precision> = precisions.collect::<Result<_>>()?;
         let mut scenario = self.play.load(context.host, &self.scenario)?;
-        let mut variants = Variant::compile(&scenario.documents())?;
-        context.warn_about(&scenario, &variants);
+        let mut variants = context.compile_and_warn(&scenario)?;
         precisions.iter().try_for_each(|precision| precision.check(&variants))?;
         let mut grouper = Grouper::new(&variants, &self.by)?;
         match self.shard {

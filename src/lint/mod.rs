@@ -24,6 +24,7 @@ use crate::document::Scenario;
 use crate::document::model::{Code, Document};
 use crate::fault::{Fault, Place, Result};
 use crate::gate::Plan;
+use crate::program::Program;
 use crate::program::outline::Outline;
 use crate::script;
 use crate::typecheck::trace::Trace;
@@ -47,11 +48,21 @@ pub fn lint(scenario: &Scenario) -> Result<Vec<Fault>> {
 
 /// The warnings, for a caller that has not compiled the scenario as it stands. A fault is left for that caller to meet.
 pub fn warnings_of(scenario: &Scenario) -> Vec<Fault> {
-    let programs = scenario.variants[0].document.play.as_ref().map(|_| compile::compile(&scenario.documents()));
-    match programs.transpose() {
-        Ok(programs) => warnings(scenario, programs.iter().flatten().map(|program| &*program.outline)),
-        Err(_) => scenario.warnings.clone(),
+    match scenario.variants[0].document.play {
+        Some(_) => compile_with_warnings(scenario).map_or_else(|_| scenario.warnings.clone(), |(_, warnings)| warnings),
+        None => warnings(scenario, []),
     }
+}
+
+/// Each variant's program, and the warnings. The two share one reading of the scripts.
+pub fn compile_with_warnings(scenario: &Scenario) -> Result<(Vec<Program>, Vec<Fault>)> {
+    let (programs, checked) = compile::compile_with_trees(&scenario.documents())?;
+    let outlines = Vec::from_iter(programs.iter().map(|program| &*program.outline));
+    let warnings = match scenario.file().built_in_name() {
+        Some(_) => warnings(scenario, outlines),
+        None => run_lints(&Linter { scenario, outlines: &outlines, checked: &checked, own: Own { built_in: None } }),
+    };
+    Ok((programs, warnings))
 }
 
 /// The warnings, in the order that they stand in their files, given the outline of each variant. A rule set has none.
@@ -65,7 +76,10 @@ pub fn warnings<'a>(scenario: &'a Scenario, outlines: impl IntoIterator<Item = &
     };
     // Whoever compiles the scenario reports its errors.
     let checked = checked.unwrap_or_default();
-    let linter = Linter { scenario, outlines: &outlines.into_iter().collect::<Vec<_>>(), checked: &checked, own };
+    run_lints(&Linter { scenario, outlines: &outlines.into_iter().collect::<Vec<_>>(), checked: &checked, own })
+}
+
+fn run_lints(linter: &Linter) -> Vec<Fault> {
     let lints = [
         additions::that_look_like_swaps,
         armour::missing,
@@ -85,8 +99,8 @@ pub fn warnings<'a>(scenario: &'a Scenario, outlines: impl IntoIterator<Item = &
         weapons::harmless,
         doubtful_dice,
     ];
-    let found = lints.into_iter().flat_map(|lint| lint(&linter));
-    let mut warnings = Fault::distinct(scenario.warnings.iter().cloned().chain(found).collect());
+    let found = lints.into_iter().flat_map(|lint| lint(linter));
+    let mut warnings = Fault::distinct(linter.scenario.warnings.iter().cloned().chain(found).collect());
     warnings.sort_by_key(|warning| warning.place.as_ref().map(|place| (place.source.name.clone(), place.range.start)));
     warnings
 }
