@@ -15,7 +15,7 @@ pub fn text(path: &str) -> Option<String> {
 
 /// The file of `sky` or of `sky/hazards`.
 pub fn rules_path(name: &str) -> String {
-    if name.contains('/') { format!("rules/{name}.toml") } else { format!("rules/{name}/all.toml") }
+    ["rules/", name, if name.contains('/') { ".toml" } else { "/all.toml" }].concat()
 }
 
 /// The name of the rule set or topic in a file, if it is one.

@@ -1,6 +1,6 @@
 //! Scripts inside TOML: parsing them, and finding a piece of one in its file.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::model::Code;
 use super::node::{Item, Node};
@@ -9,6 +9,10 @@ use crate::fault::{Fault, Place, Result};
 use crate::script;
 use crate::script::SyntaxError;
 use crate::script::ast::{Block, Expr, ExprKind, Span, Stmt, StmtKind};
+
+/// Stat blocks are mostly small whole numbers, so all that are equal share one tree and one text.
+const SHARED_NUMBERS: i128 = 128;
+static NUMBERS: [OnceLock<(Arc<Block>, Arc<str>)>; SHARED_NUMBERS as usize] = [const { OnceLock::new() }; _];
 
 impl<T> Code<T> {
     /// Where `span` of the script lies in its file.
@@ -68,10 +72,16 @@ impl Node {
             Item::Truth(truth) => ExprKind::Truth(*truth),
             _ => ExprKind::Number(self.as_number().ok_or_else(|| Fault::at(&self.place, "this is not a script"))?),
         };
-        let text = self.to_string();
-        let span = Span { start: 0, end: text.len() };
-        let tree: Block = vec![Stmt { kind: StmtKind::Expr(Expr { kind, span }), span }];
-        Ok(Code { tree: Arc::new(tree), text: text.into(), place: self.place.clone() })
+        let make = || {
+            let text = self.to_string();
+            let span = Span { start: 0, end: text.len() };
+            (Arc::new(vec![Stmt { kind: StmtKind::Expr(Expr { kind, span }), span }]), text.into())
+        };
+        let (tree, text) = match self.item {
+            Item::Integer(number @ 0..SHARED_NUMBERS) => NUMBERS[number as usize].get_or_init(make).clone(),
+            _ => make(),
+        };
+        Ok(Code { tree, text, place: self.place.clone() })
     }
 
     /// The value as a script that has to give a value, and so cannot be empty.

@@ -30,7 +30,7 @@ pub fn only<'a>(
     keys: impl IntoIterator<Item = &'a str>,
     flags: &HashSet<String>,
 ) -> Result<Entries> {
-    let mut entries = Entries::new();
+    let mut entries = Entries::default();
     let mut merger = Merger::new(flags, &[]);
     for key in keys {
         let (name, shape) = (Arc::from(key), keys::FILE.under(key).expect("only the format's keys are merged"));
@@ -77,7 +77,7 @@ fn yes_or_no_fields(stack: &[StackedLayer]) -> Result<HashSet<String>> {
 
 /// Rules, tables and checks. Each displaces one of another kind that a lower layer gave the same name.
 fn routines(roots: &[&Node], flags: &HashSet<String>) -> Result<Entries> {
-    let mut entries = Entries::new();
+    let mut entries = Entries::default();
     let mut merger = Merger::new(flags, &[]);
     for root in roots {
         let said = ROUTINES.map(|kind| root.get(kind));

@@ -101,7 +101,7 @@ impl<'a> Inheritance<'a> {
         let own = self.live(name, top);
         let last = own.last().expect("only a block that exists is merged");
         let mut merger = Merger::new(self.flags, &[last.kind, name]);
-        let mut entries = Entries::new();
+        let mut entries = Entries::default();
         let defaults = [Some(last.kind.trim_end_matches('s')), voyager.then_some("voyager")];
         let defaults = defaults.into_iter().filter_map(|kind| self.defaults.as_ref()?.get(kind?));
         let inherited = self.ancestors(name, top)?.into_iter().rev().flatten().map(|patch| patch.node);

@@ -1,9 +1,9 @@
 //! Finds files, and reads each one once.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::node::Node;

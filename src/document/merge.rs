@@ -56,9 +56,9 @@ impl<'a> Merger<'a> {
         {
             lower.insert(key.clone(), upper.clone());
         } else {
-            let merged = lower.entry(key.clone()).or_insert_with(|| upper.with_entries(Entries::new()));
+            let merged = lower.entry(key.clone()).or_insert_with(|| upper.with_entries(Entries::default()));
             if upper.replaces() && matches!(shape, Shape::Record(_)) {
-                *merged = upper.with_entries(Entries::new());
+                *merged = upper.with_entries(Entries::default());
             }
             (merged.key, merged.place) = (upper.key.clone(), upper.place.clone());
             self.table(merged.entries_mut().expect("one shape is always a table or never"), upper, shape)?;

@@ -9,7 +9,7 @@ use super::path::{KeyPath, quote, spell};
 use crate::fault::Place;
 use crate::script::ast::Block;
 
-pub type Entries = IndexMap<Arc<str>, Node>;
+pub type Entries = IndexMap<Arc<str>, Node, foldhash::fast::RandomState>;
 
 /// One value of a document. It prints as TOML, on one line.
 #[derive(Debug, Clone)]
@@ -148,7 +148,7 @@ impl Node {
 
     /// This value inside a table for each of `keys`, outermost first.
     pub(super) fn nested(self, keys: &[&str]) -> Self {
-        keys.iter().rev().fold(self, |node, &key| node.clone().with_entries(Entries::from([(key.into(), node)])))
+        keys.iter().rev().fold(self, |node, &key| node.clone().with_entries(Entries::from_iter([(key.into(), node)])))
     }
 
     pub(super) fn entries_mut(&mut self) -> Option<&mut Entries> {

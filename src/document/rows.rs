@@ -81,7 +81,7 @@ pub fn shown_rows(rows: &Node) -> Result<Vec<(String, [i64; 2], &Node)>> {
 /// Prepares for a layer's rows: a lower row for the same numbers takes the layer's spelling of the key and moves last.
 pub fn align_keys(beneath: &mut Entries, layer: &Entries) -> Result<()> {
     let named = layer.iter().map(|(key, row)| Ok((numbers(key, row)?, key))).collect::<Result<BTreeMap<_, _>>>()?;
-    let mut lifted = Entries::new();
+    let mut lifted = Entries::default();
     for (key, row) in std::mem::take(beneath) {
         match named.get(&numbers(&key, &row)?) {
             Some(&key) => lifted.insert(key.clone(), row),

@@ -104,7 +104,7 @@ impl Validator {
 
     /// `["a", "b"]` for `{ a = true, b = true }`.
     fn names(&mut self, node: &Node, names: &[Node], naming: Naming) -> Result<Node> {
-        let mut entries = Entries::new();
+        let mut entries = Entries::default();
         for name in names {
             let text = name.as_str().ok_or_else(|| Fault::at(&name.place, "this must be a name in quotes"))?;
             check_name(text, &name.place, naming)?;
@@ -117,7 +117,7 @@ impl Validator {
 
     fn shorthand(&mut self, node: &Node, record: &Record, key: &str, shape: &Shape) -> Result<Node> {
         let value = self.value(node, shape.under(key).expect("a shorthand stands for one of its record's keys"))?;
-        let mut entries = Entries::from([(key.into(), value)]);
+        let mut entries = Entries::from_iter([(key.into(), value)]);
         // A row's name describes what the row did, so it goes when the row is replaced with a plain value.
         if record.keys().any(|key| key.name == "replace") {
             entries.insert("replace".into(), node.with(Item::Truth(true)));
@@ -126,7 +126,7 @@ impl Validator {
     }
 
     fn table(&mut self, node: &Node, entries: &Entries, shape: &Shape) -> Result<Node> {
-        let mut checked = Entries::with_capacity(entries.len());
+        let mut checked = Entries::with_capacity_and_hasher(entries.len(), Default::default());
         for (key, value) in entries {
             let under = match (shape, shape.under(key)) {
                 (Shape::Map(Naming::Word, under), _) if &**key == EVERY => *under,

@@ -110,7 +110,10 @@ fn gather_scripts<'a>(
 ) {
     match (&node.item, shape) {
         (Item::Table(_), _) => {
-            for (key, inner, shape) in node.entries().filter_map(|(key, inner)| Some((key, inner, shape.under(key)?))) {
+            let entries = node
+                .entries()
+                .filter(|(_, inner)| matches!(inner.item, Item::Table(_) | Item::List(_)) || wanted(&inner.place));
+            for (key, inner, shape) in entries.filter_map(|(key, inner)| Some((key, inner, shape.under(key)?))) {
                 path.push(key);
                 gather_scripts(inner, shape, path, wanted, scripts);
                 path.pop();

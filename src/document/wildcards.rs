@@ -207,7 +207,7 @@ fn remove(node: &mut Node, path: &[String]) {
 /// Writes a value into a layer, unless the layer already says what stands there.
 fn put(node: &mut Node, path: &[String], value: &Node) {
     let (Some(entries), [key, rest @ ..]) = (node.entries_mut(), path) else { return };
-    let new = || if rest.is_empty() { value.clone() } else { value.with_entries(Entries::new()) };
+    let new = || if rest.is_empty() { value.clone() } else { value.with_entries(Entries::default()) };
     put(entries.entry(key.as_str().into()).or_insert_with(new), rest, value);
 }
 

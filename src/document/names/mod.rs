@@ -10,6 +10,7 @@ mod released;
 mod tests;
 mod usage;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::library::Layer;
@@ -117,7 +118,7 @@ pub fn separate<'u>(stack: &mut [StackedLayer], usage: impl Fn() -> &'u Usage) -
 
 fn separate_since<'u>(release: &Release, stack: &mut [StackedLayer], usage: impl Fn() -> &'u Usage) -> Vec<SharedName> {
     let layers: Vec<Layer> = stack.iter().map(|placed| placed.layer.clone()).collect();
-    let mut built_in = IndexMap::<(Namespace, &str), Vec<Entry>>::new();
+    let mut built_in = IndexMap::<(Namespace, &str), Vec<Entry>, RandomState>::default();
     for entry in layers.iter().filter(|layer| layer.built_in_name().is_some()).flat_map(entries) {
         built_in.entry((entry.namespace, entry.name)).or_default().push(entry);
     }

@@ -77,7 +77,7 @@ fn role<'a>(character: &Node, flat: &'a Flat) -> Result<&'a Node> {
 
 /// `layers` lie lowest first.
 fn character(label: &str, layers: impl IntoIterator<Item = Node>, flat: &Flat, document: &Document) -> Result<Part> {
-    let (mut entries, mut top) = (Entries::new(), flat.root.clone());
+    let (mut entries, mut top) = (Entries::default(), flat.root.clone());
     for layer in layers {
         Merger::new(&flat.flags, &[]).table(&mut entries, &layer, &keys::CHARACTER)?;
         top = layer;

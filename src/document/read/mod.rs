@@ -1,5 +1,7 @@
 //! TOML text to nodes.
 
+mod packed;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,16 +9,22 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::limits;
-use super::node::{Item, Node};
+use super::node::{Entries, Item, Node};
 use crate::fault::{Fault, Place, Result, Source};
 
 /// A source with plain line ends and no byte-order mark, so that how a file was saved changes nothing.
 pub fn source(name: &str, text: &str, built_in: bool) -> Arc<Source> {
-    Arc::new(Source { name: name.into(), text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n"), built_in })
+    let text = text.trim_start_matches('\u{feff}');
+    let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into() };
+    Arc::new(Source { name: name.into(), text, built_in })
 }
 
 /// A whole file.
 pub fn document(source: &Arc<Source>) -> Result<Node> {
+    packed::document(source).map_or_else(|| parse(source), Ok)
+}
+
+fn parse(source: &Arc<Source>) -> Result<Node> {
     let reader = Reader { source, offset: 0 };
     let table = DeTable::parse(&source.text).map_err(|error| reader.syntax(&error))?;
     reader.node(&Spanned::new(0..0, DeValue::Table(table.into_inner())), None, 0)
@@ -68,10 +76,7 @@ impl Reader<'_> {
                 let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
                     Ok((Arc::from(&**key.get_ref()), self.node(value, Some(self.place(key.span())), depth + 1)?))
                 };
-                let mut entries: super::node::Entries = table.iter().map(entry).collect::<Result<_>>()?;
-                // The parser moves a table whose heading comes after a sub-table's, but order decides which rule runs first.
-                entries.sort_by_cached_key(|_, node| first_mention(node));
-                Item::Table(Arc::new(entries))
+                self::table(table.iter().map(entry).collect::<Result<_>>()?)
             }
         };
         Ok(Node { item, place, key })
@@ -87,6 +92,14 @@ impl Reader<'_> {
             None => fault,
         }
     }
+}
+
+/// The parser moves a table whose heading comes after a sub-table's, but order decides which rule runs first.
+fn table(mut entries: Entries) -> Item {
+    if !entries.values().is_sorted_by_key(first_mention) {
+        entries.sort_by_cached_key(|_, node| first_mention(node));
+    }
+    Item::Table(Arc::new(entries))
 }
 
 fn first_mention(node: &Node) -> usize {
