@@ -14,8 +14,16 @@ pub fn call(request: &Request, destination: &mut dyn Destination) -> Result<Stat
     call_with(Arc::new(Disk), request, destination)
 }
 
+/// As `call`, for a request after which the process ends.
+pub fn call_last(request: &Request, destination: &mut dyn Destination) -> Result<Status> {
+    answer(Arc::new(Disk), request, Terminal { destination, printed: Ok(()), is_last: true })
+}
+
 pub fn call_with(files: Arc<dyn Files>, request: &Request, destination: &mut dyn Destination) -> Result<Status> {
-    let mut terminal = Terminal { destination, printed: Ok(()) };
+    answer(files, request, Terminal { destination, printed: Ok(()), is_last: false })
+}
+
+fn answer(files: Arc<dyn Files>, request: &Request, mut terminal: Terminal) -> Result<Status> {
     let response = core::execute(request, &Host::new(files, Arc::new(Bar::default())), &mut terminal);
     let closing = if response.files.is_empty() { None } else { terminal.destination.save(response.files)? };
     terminal.printed?;
@@ -28,6 +36,7 @@ struct Terminal<'a> {
     destination: &'a mut dyn Destination,
     /// The first failure to print. It is reported once the files are safe.
     printed: Result<()>,
+    is_last: bool,
 }
 
 impl Listener for Terminal<'_> {
@@ -42,5 +51,9 @@ impl Listener for Terminal<'_> {
 
     fn take_part(&mut self, file: &str, bytes: &[u8]) -> Result<bool> {
         self.destination.append(file, bytes)
+    }
+
+    fn ends_process(&self) -> bool {
+        self.is_last
     }
 }

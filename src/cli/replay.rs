@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::call::call;
+use super::call::call_last;
 use super::destination::{Format, NamedFiles};
 use super::flags::{PlayFlags, whole_number};
 use super::print;
@@ -52,7 +52,7 @@ impl Args {
             play: self.play.apply(),
         };
         let mut files = NamedFiles::new([(replay::TRACKS_FILE, Format::Png, self.tracks)]);
-        let status = call(&Request::Replay(request), &mut files)?;
+        let status = call_last(&Request::Replay(request), &mut files)?;
         files.written().for_each(|path| print::note(format!("Wrote {}", printable(&path.to_string_lossy()))));
         Ok(status)
     }

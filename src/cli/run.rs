@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::call::call;
+use super::call::{call, call_last};
 use super::flags::{OutFlags, PlansFlag, PlayFlags};
 use super::watch::watch;
 use crate::core::{Request, Status, run};
@@ -55,7 +55,10 @@ impl Args {
             by: self.by,
             shard: self.shard,
         });
-        let once = || call(&request, &mut *self.out.destination(self.shard));
-        if self.watch { watch(&self.scenario, &self.play.set, once) } else { once() }
+        let destination = || self.out.destination(self.shard);
+        match self.watch {
+            true => watch(&self.scenario, &self.play.set, || call(&request, &mut *destination())),
+            false => call_last(&request, &mut *destination()),
+        }
     }
 }

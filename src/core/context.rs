@@ -41,6 +41,11 @@ pub trait Listener {
     fn first_look(&self) -> Option<u64> {
         None
     }
+
+    /// Whether the process ends with this request, so that its memory need not be freed piece by piece.
+    fn ends_process(&self) -> bool {
+        false
+    }
 }
 
 impl Listener for () {}
@@ -107,6 +112,13 @@ impl<'a> Context<'a> {
     /// Gives the warnings that `lint` would, of a scenario that has been compiled.
     pub fn warn_about(&mut self, scenario: &Scenario, variants: &[Variant]) {
         self.warn(lint::warnings(scenario, variants.iter().map(|variant| &*variant.program.outline)));
+    }
+
+    /// Drops something large that the request has done with.
+    pub fn release<T>(&self, value: T) {
+        if self.listener.ends_process() {
+            std::mem::forget(value);
+        }
     }
 
     /// Call it after the input is checked and before the long work.

@@ -64,7 +64,10 @@ impl Request {
         context.show(|| replay.view(detail));
         context.conclude(Message::report(replay.terminal(scenario.heading(), remark.as_deref(), detail)));
         // The log and the tracks up to a run error are how a user finds its cause, so they are still given.
-        let Some(fault) = replay.fault() else { return Ok(Status::Done) };
+        let fault = replay.fault();
+        drop(replay);
+        context.release((scenario, variants));
+        let Some(fault) = fault else { return Ok(Status::Done) };
         context.conclude(Message::error(&fault));
         Ok(Status::BadInput)
     }

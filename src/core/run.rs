@@ -83,6 +83,7 @@ impl Request {
                 shortfalls.for_each(|fault| context.conclude(Message::warning(&fault)));
             }
         }
+        context.release((scenario, variants));
         Ok(Status::Done)
     }
 
