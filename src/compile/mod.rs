@@ -72,11 +72,11 @@ fn lower(checked: &Checked, trace: &Trace) -> Result<Option<Template>> {
         work += pass.work;
         let found = pass.found.clone();
         let is_sound = found.is_subset(&known);
-        if is_sound && (found.len() == known.len() || passes >= LEAST_PASSES && work > QUICK_WORK) {
+        if is_sound && (known.is_subset(&found) || passes >= LEAST_PASSES && work > QUICK_WORK) {
             let patches = pass.all_patches();
             return Ok(Template::new(pass.link(entries), patches, trace));
         }
         drop(pass);
-        if is_sound { known = found } else { known.extend(found) }
+        if is_sound { known = found } else { known.add_all(&found) }
     }
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::code::{Body, Cells, Interned};
 use super::critical::DamageTerms;
 use super::knobs::Patch;
-use super::play::{Defaults, FunctionKind, Layout, Measured, Start, UnitImage};
+use super::play::{Defaults, FunctionKind, Layout, Measured, Starts, UnitImage};
 use super::script::{Context, Exit, Frame, Payload};
 use crate::document::model::Document;
 use crate::program::op::Op;
@@ -32,7 +32,7 @@ pub struct Pass<'d> {
 
     pub cells: Cells,
     pub layout: Layout,
-    pub starts: IndexMap<FieldId, Start>,
+    pub starts: Starts,
     pub defaults: HashMap<Owner, Defaults>,
     /// By stat block; the voyaging ship's own has no index.
     pub unit_images: IndexMap<Option<usize>, UnitImage<'d>>,
@@ -40,6 +40,8 @@ pub struct Pass<'d> {
     pub shared_values: Option<HashMap<FieldId, Option<Known>>>,
     pub measured: IndexMap<String, Measured>,
 
+    /// The finished functions. Only the last pass goes on to tidy them into `code`.
+    pub bodies: Vec<Body>,
     pub code: Vec<Op>,
     pub spots: Vec<Spot>,
     pub tables: Tables,
@@ -49,6 +51,8 @@ pub struct Pass<'d> {
     pub pending_functions: VecDeque<(u32, FunctionKind, Context)>,
 
     pub body: Body,
+    /// Empty ones, kept for the room that they have.
+    pub spare_bodies: Vec<Body>,
     pub frame: Frame<'d>,
     pub exits: Vec<Exit>,
     pub payloads: Vec<Payload<'d>>,
@@ -87,11 +91,12 @@ impl<'d> Pass<'d> {
             purpose: Purpose::Running,
             cells: Cells::new(layout.state.end),
             layout,
-            starts: IndexMap::default(),
+            starts: Starts::default(),
             defaults: HashMap::default(),
             unit_images: IndexMap::default(),
             shared_values: None,
             measured: IndexMap::default(),
+            bodies: Vec::new(),
             code: Vec::new(),
             spots: Vec::new(),
             tables: Tables::default(),
@@ -100,6 +105,7 @@ impl<'d> Pass<'d> {
             functions: HashMap::default(),
             pending_functions: VecDeque::new(),
             body: Body::default(),
+            spare_bodies: Vec::new(),
             frame: Frame::default(),
             exits: Vec::new(),
             payloads: Vec::new(),
@@ -117,10 +123,10 @@ impl<'d> Pass<'d> {
 
     /// In an order that is the same wherever it is asked for.
     pub fn deferred_acts(&self) -> Vec<Act> {
-        let acts = self.known.iter().filter_map(|fact| if let Fact::Deferred(act) = fact { Some(*act) } else { None });
-        std::collections::BTreeSet::from_iter(acts).into_iter().collect()
+        self.known.deferred().collect()
     }
 
+    #[inline]
     pub fn may(&self, fact: Fact) -> bool {
         self.known.contains(&fact)
     }

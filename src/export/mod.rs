@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use crate::document::model::{Code, Document, RoutineKind};
 use crate::fault::{Fault, Result};
-use crate::script::ast::{ExprKind, Query, Stmt, StmtKind};
+use crate::script::ast::{ExprKind, Stmt, StmtKind};
 use crate::script::walk;
 use crate::words::text;
 
@@ -57,7 +57,8 @@ pub fn spelled_out(document: &Document, code: &Code, own: &[&str], depth: usize)
     let (statements, expressions) = (walk::statements(&code.tree), walk::expressions(&code.tree));
     let mut locals = own.to_vec();
     locals.extend(statements.iter().filter_map(|statement| match &statement.kind {
-        StmtKind::Let { name, .. } | StmtKind::For { query: Query { item: name, .. }, .. } => Some(name.text.as_str()),
+        StmtKind::Let { name, .. } => Some(name.text.as_str()),
+        StmtKind::For { query, .. } => Some(query.item.text.as_str()),
         _ => None,
     }));
     let mut words = BTreeMap::new();

@@ -61,11 +61,11 @@ fn in_variant(checked: &Checked, own: Own) -> Vec<Fault> {
 
 fn lapses_tonight(statement: &Stmt, checked: &Checked) -> bool {
     match &statement.kind {
-        StmtKind::Assign {
-            target: Target::Field { field, .. },
-            lasting: Some(Duration { count, unit: TimeUnit::Day }),
-            ..
-        } => checked.symbols.fields[*field].role == Role::Pace && Ranges::new(checked).of(count).value() == Some(1.0),
+        StmtKind::Assign { target: Target::Field { field, .. }, lasting: Some(lasting), .. }
+            if let Duration { count, unit: TimeUnit::Day } = &**lasting =>
+        {
+            checked.symbols.fields[*field].role == Role::Pace && Ranges::new(checked).of(count).value() == Some(1.0)
+        }
         _ => false,
     }
 }

@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 
 use foldhash::HashSet;
 
-use super::Linter;
 use super::range::Ranges;
+use super::{Linter, Own};
 use crate::document::model::{Code, Document, Part, Play, StatBlock};
 use crate::fault::Fault;
 use crate::program::tables::Owner;
@@ -22,7 +22,7 @@ pub fn dice(linter: &Linter) -> Vec<Fault> {
     let mut warnings = Vec::new();
     for checked in linter.checked {
         let (uses, mut ranges) = (LazyCell::new(|| Uses::of(checked)), Ranges::new(checked));
-        for (id, code) in starting_values(checked).into_iter().filter(|(_, code)| linter.own.has(&code.place)) {
+        for (id, code) in starting_values(checked, linter.own) {
             let field = &checked.symbols.fields[id];
             let is_reused = || match (field.home, field.owner) {
                 _ if field.is_formula => false,
@@ -65,8 +65,8 @@ fn parts(document: &Document) -> impl Iterator<Item = &Part> {
     stat_blocks(document).flat_map(|block| block.components.values().chain(block.aboard.values()))
 }
 
-/// Each script that gives a var or a field its starting value.
-fn starting_values<'d>(checked: &Checked<'d>) -> Vec<(FieldId, &'d Code)> {
+/// Each script of the user's that gives a var or a field its starting value.
+fn starting_values<'d>(checked: &Checked<'d>, own: Own) -> Vec<(FieldId, &'d Code)> {
     let (document, fields) = (checked.symbols.document, &checked.symbols.fields);
     let defaults = fields.all.iter().enumerate().filter_map(|(index, field)| match field.home {
         Home::Declared(code) => Some((FieldId(index), code)),
@@ -76,7 +76,9 @@ fn starting_values<'d>(checked: &Checked<'d>) -> Vec<(FieldId, &'d Code)> {
     let sides = document.battles.values().chain(played).flat_map(|battle| battle.sides.values());
     let units = stat_blocks(document).map(|block| &block.stats).chain(sides.map(|side| &side.stats));
     let given = units.map(|stats| (Owner::Unit, stats)).chain(parts(document).map(|part| (Owner::Part, &part.stats)));
-    defaults.chain(given.flat_map(|(owner, stats)| stated(fields, owner, stats))).collect()
+    let given = given.filter(|(_, stats)| stats.values().any(|stat| own.has(&stat.code.place)));
+    let all = defaults.chain(given.flat_map(|(owner, stats)| stated(fields, owner, stats)));
+    all.filter(|(_, code)| own.has(&code.place)).collect()
 }
 
 /// What holds a number between two scripts or statements.

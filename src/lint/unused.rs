@@ -5,8 +5,8 @@
 //! Those names are looked for in the syntax trees, since a built-in script that cannot be reached has no typed one.
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
 
+use foldhash::{HashSet, HashSetExt};
 use indexmap::{IndexMap, IndexSet};
 
 use super::Linter;
@@ -30,13 +30,23 @@ const TABLES: [(&str, &str); 6] = [
 pub fn entries(&Linter { scenario, outlines, own, .. }: &Linter) -> Vec<Fault> {
     // An entry that is of use in any variant ends up as `None`.
     let mut verdicts = IndexMap::<KeyPath, Option<Fault>>::new();
+    let mut own_names = HashSet::new();
+    for placed in scenario.variants.iter().flat_map(|variant| &variant.stack) {
+        for (table, _) in TABLES {
+            let given = placed.layer.root.under(table).filter(|(_, said)| own.has(&said.key));
+            own_names.extend(given.map(|(name, _)| (table, name)));
+        }
+    }
     for (index, variant) in scenario.variants.iter().enumerate() {
         let named = LazyCell::new(|| names_used(variant));
-        let optional = variant.names_for_best_play();
+        let optional = LazyCell::new(|| variant.names_for_best_play());
         let touched =
             outlines.get(index).map(|outline| outline.touched.iter().map(String::as_str).collect::<HashSet<_>>());
         for (table, noun) in TABLES {
             for (name, node) in variant.merged.under(table) {
+                if !own_names.contains(&(table, name)) {
+                    continue;
+                }
                 let path = KeyPath(vec![table.into(), name.into()]);
                 let definitions =
                     || variant.stack.iter().filter_map(|placed| Some((placed.role, placed.layer.root.at(&path)?)));

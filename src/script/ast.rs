@@ -34,7 +34,7 @@ pub enum StmtKind {
         target: Expr,
         change: Change,
         value: Expr,
-        lasting: Option<Duration>,
+        lasting: Option<Box<Duration>>,
     },
     /// An `else if` is an `otherwise` that holds one `If`.
     If {
@@ -52,7 +52,7 @@ pub enum StmtKind {
     },
     /// `for p in ship.components where p.hp > 0 { }`
     For {
-        query: Query,
+        query: Box<Query>,
         body: Block,
     },
     /// `with foe { }` runs the block with `ship` standing for another unit.

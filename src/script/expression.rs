@@ -1,6 +1,6 @@
 //! The grammar of expressions.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::ast::{Change, Expr, ExprKind, Operator, Query, Span, Stmt, StmtKind};
 use super::average::{StatedAverage, mean_of};
@@ -256,7 +256,7 @@ impl Parser<'_> {
         let callee = self.name()?;
         let opening = self.advance().span;
         let (mut args, mut named, mut below) = (Vec::new(), Vec::new(), 0);
-        let mut labels = HashSet::new();
+        let mut labels = HashSet::default();
         while !matches!(self.peek(), Kind::Close | Kind::End) {
             let mut label = None;
             if self.peek() == Kind::Word && self.ahead(1).kind == Kind::Assign(Change::Set) {

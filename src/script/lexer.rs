@@ -7,7 +7,7 @@ use super::token::{Kind, Token, is_dash, is_space, is_word_part, keyword, split_
 
 /// The last token is always `End`.
 pub fn tokens(text: &str) -> Result<Vec<Token>> {
-    let mut lexer = Lexer { text, at: 0, tokens: Vec::new(), brackets: Vec::new() };
+    let mut lexer = Lexer { text, at: 0, tokens: Vec::with_capacity(2 + text.len() / 4), brackets: Vec::new() };
     while let Some(c) = lexer.rest().chars().next() {
         lexer.step(c)?;
     }
@@ -52,6 +52,7 @@ impl<'a> Lexer<'a> {
         Span { start: self.at, end: self.at + length }
     }
 
+    #[inline]
     fn push(&mut self, kind: Kind, length: usize) {
         self.tokens.push(Token { kind, span: self.span(length) });
         self.at += length;
@@ -63,12 +64,14 @@ impl<'a> Lexer<'a> {
 
     fn step(&mut self, c: char) -> Result<()> {
         let rest = self.rest();
-        let follows_value = matches!(self.last(), Some(Kind::Word | Kind::Close | Kind::Number(_) | Kind::Dice { .. }));
+        let follows_value =
+            || matches!(self.last(), Some(Kind::Word | Kind::Close | Kind::Number(_) | Kind::Dice { .. }));
         match c {
+            ' ' => self.at += rest.bytes().take_while(|&byte| byte == b' ').count(),
             '#' => self.at += split_run(rest, |c| c != '\n').0.len(),
             '\n' if matches!(self.brackets.last(), None | Some(Bracket::Block)) => self.push(Kind::Newline, 1),
             '\'' => self.quoted()?,
-            '.' if !follows_value && !split_digits(&rest[1..]).0.is_empty() => self.number()?,
+            '.' if !follows_value() && !split_digits(&rest[1..]).0.is_empty() => self.number()?,
             _ if is_space(c) => self.at += c.len_utf8(),
             _ if is_word_part(c) => self.word()?,
             _ => self.symbol(c)?,
@@ -77,7 +80,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn quoted(&mut self) -> Result<()> {
-        let (name, after) = split_run(&self.rest()[1..], |c| !"'\n’".contains(c));
+        let (name, after) = split_run(&self.rest()[1..], |c| !matches!(c, '\'' | '\n' | '’'));
         if !after.starts_with('\'') {
             return self.refuse(1 + name.len(), "this name has no closing quote", "end it with a straight `'`");
         }
@@ -87,6 +90,12 @@ impl<'a> Lexer<'a> {
 
     fn word(&mut self) -> Result<()> {
         let (word, after) = split_run(self.rest(), is_word_part);
+        // Most words are quickly seen to be neither dice, rightly or wrongly scanned, nor a multiplier.
+        if word.starts_with(|c| matches!(c, 'a'..='z' if !matches!(c, 'd' | 'l' | 'x'))) {
+            let kind = if self.last() == Some(Kind::Dot) { None } else { keyword(word) };
+            self.push(kind.unwrap_or(Kind::Word), word.len());
+            return Ok(());
+        }
         let (digits, letters) = split_digits(word);
         let sides = letters.strip_prefix(['d', 'D']);
         let counted_dice = !digits.is_empty()
@@ -179,6 +188,13 @@ impl<'a> Lexer<'a> {
 
     fn number(&mut self) -> Result<()> {
         let text = self.rest();
+        let (whole, after) = split_digits(text);
+        if after.bytes().next().is_none_or(|next| b" \n)]".contains(&next))
+            && let Ok(small) = whole.parse::<u32>()
+        {
+            self.push(Kind::Number(small.into()), whole.len());
+            return Ok(());
+        }
         let digits = |text| split_run(text, |c| c.is_ascii_digit() || c == '_').1;
         let mut rest = self.thousands(digits(text))?;
         if let Some(fraction) = rest.strip_prefix('.').filter(|fraction| !split_digits(fraction).0.is_empty()) {

@@ -20,11 +20,13 @@ pub fn is_dice_shaped(word: &str) -> bool {
 
 /// The dice that `ld6` or `2d1O` was before a scanner took its digits for letters.
 pub fn misscanned(word: &str) -> Option<String> {
-    let (term, modifiers) = split_run(word, |c| c.is_ascii_digit() || "dDlIO".contains(c));
+    let (term, modifiers) = split_run(word, |c| matches!(c, '0'..='9' | 'd' | 'D' | 'l' | 'I' | 'O'));
+    if !term.bytes().any(|byte| byte.is_ascii_digit()) || !term.contains(['l', 'I', 'O']) {
+        return None;
+    }
     let mended = term.replace(['l', 'I'], "1").replace('O', "0") + modifiers;
-    let plausible = term.contains(|c: char| c.is_ascii_digit()) && !mended.starts_with('0');
     let one_term = term.matches(['d', 'D']).count() == 1;
-    (plausible && one_term && mended != word && is_dice_shaped(&mended)).then_some(mended)
+    (one_term && !mended.starts_with('0') && is_dice_shaped(&mended)).then_some(mended)
 }
 
 pub struct Term {

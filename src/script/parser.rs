@@ -33,7 +33,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn peek(&self) -> Kind {
-        self.ahead(0).kind
+        self.tokens[self.at].kind
     }
 
     pub fn previous(&self) -> Token {
@@ -46,6 +46,7 @@ impl<'a> Parser<'a> {
         token
     }
 
+    #[inline(always)]
     pub fn eat(&mut self, kind: Kind) -> bool {
         let found = self.peek() == kind;
         if found {
@@ -74,8 +75,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether the next token is a word that is a keyword only in its place, such as `where`.
+    #[inline]
     pub fn at_word(&self, word: &str) -> bool {
-        self.peek() == Kind::Word && self.text(self.ahead(0).span) == word
+        let next = &self.tokens[self.at];
+        matches!(next.kind, Kind::Word) && self.text(next.span) == word
     }
 
     /// Whether the next token is written against the last, with no space.

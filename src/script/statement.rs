@@ -33,6 +33,8 @@ impl Parser<'_> {
             if matches!(self.peek(), Kind::CloseBlock | Kind::End) {
                 return Ok(block);
             }
+            // Most blocks are one statement, and a list would start with room for four.
+            block.reserve_exact(usize::from(block.is_empty()));
             block.push(self.statement()?);
             if !self.at_statement_end() {
                 return Err(self.expected("a new line or `;`"));
@@ -74,7 +76,7 @@ impl Parser<'_> {
         } else if self.eat(Kind::While) {
             StmtKind::While { condition: self.expression()?, body: self.block()? }
         } else if self.eat(Kind::For) {
-            StmtKind::For { query: self.query()?.0, body: self.block()? }
+            StmtKind::For { query: self.query()?.0.into(), body: self.block()? }
         } else if self.eat(Kind::Break) {
             StmtKind::Break
         } else if self.eat(Kind::Return) {
@@ -140,7 +142,7 @@ impl Parser<'_> {
         self.advance();
         self.skip_newlines();
         let value = self.expression()?;
-        let lasting = if self.eat(Kind::For) { Some(self.duration()?) } else { None };
+        let lasting = if self.eat(Kind::For) { Some(self.duration()?.into()) } else { None };
         if change == Change::Set && lasting.is_some() {
             return Err(SyntaxError::new(self.since(target.span), "`=` cannot last for a time")
                 .help("use `+=`, `-=` or `*=`, which can lapse: `x *= 0 for 2 days` holds x at 0"));

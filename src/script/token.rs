@@ -74,18 +74,25 @@ pub fn is_dash(c: char) -> bool {
 }
 
 /// White space, and the zero-width marks that come along with pasted text.
+#[inline]
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
 }
 
 /// Letters of any alphabet, with their accents even where those are stored apart.
+#[inline]
 pub fn is_word_part(c: char) -> bool {
     c.is_alphabetic() || c.is_ascii_digit() || matches!(c, '_' | '\u{300}'..='\u{36f}')
 }
 
 /// Splits `text` after its leading characters of one kind.
+#[inline]
 pub fn split_run(text: &str, kind: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(text.find(|c| !kind(c)).unwrap_or(text.len()))
+    // Nearly all text is ASCII, which needs no decoding.
+    let ascii = text.bytes().take_while(|&byte| byte.is_ascii() && kind(byte.into())).count();
+    let rest = &text[ascii..];
+    let is_over = rest.as_bytes().first().is_none_or(u8::is_ascii);
+    text.split_at(if is_over { ascii } else { ascii + rest.find(|c| !kind(c)).unwrap_or(rest.len()) })
 }
 
 pub fn split_digits(text: &str) -> (&str, &str) {

@@ -52,7 +52,7 @@ impl<'d> Checker<'_, 'd> {
             self.note_given(id, if change == Change::Set { value.ty } else { Type::Number })?;
             lasting.iter().for_each(|_| self.note(Fact::Timed(id)));
         }
-        Ok(StmtKind::Assign { target, change, value, lasting })
+        Ok(StmtKind::Assign { target, change, value, lasting: lasting.map(Box::new) })
     }
 
     pub fn target(&mut self, target: &'d ast::Expr, change: Change) -> Result<(Target, Type)> {

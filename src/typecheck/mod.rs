@@ -70,7 +70,8 @@ struct Findings<'d> {
     /// By the address of the code.
     scripts: IndexMap<usize, Script<'d>>,
     routines: HashMap<usize, Routine>,
-    field_types: HashMap<FieldId, Type>,
+    /// By the field's id.
+    field_types: Vec<Option<Type>>,
     /// What a field that is worked out at each use can hold. Its cell says which, counting from 1.
     formulas: HashMap<FieldId, Vec<&'d Code>>,
     /// By a table and the place of one of the values that it `gives`.
@@ -195,6 +196,15 @@ pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// An item of a list that serves as a map from small numbers. The list grows to hold it.
+#[inline]
+pub fn slot<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if list.len() <= index {
+        list.resize(index + 1, T::default());
+    }
+    &mut list[index]
+}
+
 /// Tells one script from another. A document cannot move while it is borrowed.
 pub fn address<T>(code: &Code<T>) -> usize {
     std::ptr::from_ref(code).addr()
@@ -237,8 +247,8 @@ impl<'d> Checked<'d> {
     }
 
     pub fn field_type(&self, id: FieldId) -> Type {
-        match (self.found.field_types.get(&id), self.symbols.fields[id].home) {
-            (Some(&ty), _) | (None, Home::BuiltIn { ty, .. }) => ty,
+        match (self.found.field_types.get(id.0).copied().flatten(), self.symbols.fields[id].home) {
+            (Some(ty), _) | (None, Home::BuiltIn { ty, .. }) => ty,
             (None, Home::Declared(code)) => self.script(code).ty,
         }
     }

@@ -1,12 +1,12 @@
 //! Checks whole scripts, and those that stand for one value: params, vars and fields.
 
-use super::address;
 use super::checker::Checker;
 use super::statement::settle_type;
 use super::symbols::{FieldId, Home, group};
 use super::trace::Known;
 use super::tree::{Block, Script, Stmt, StmtKind};
 use super::types::Type;
+use super::{address, slot};
 use crate::document::model::Code;
 use crate::fault::Result;
 use crate::script::ast;
@@ -21,17 +21,25 @@ pub fn sole_expression(code: &Code) -> Option<&ast::Expr> {
 impl<'d> Checker<'_, 'd> {
     /// Checks one script of the definition that is in scope.
     pub fn script(&mut self, code: &'d Code) -> Result<Summary> {
-        let ty = self.alternatives(&[code])?;
-        Ok((ty, self.found.scripts[&address(code)].known))
+        let mut bodies = [self.script_body(code)?];
+        let (ty, [body]) = (settle_type(&mut bodies), bodies);
+        Ok(self.store(code, body, ty))
+    }
+
+    fn script_body(&mut self, code: &'d Code) -> Result<Block> {
+        self.open(code);
+        let body = self.body(&code.tree)?;
+        if let Some(span) = self.scope.payload_use.take() {
+            self.payload_uses.insert(address(code), span);
+        }
+        Ok(body)
     }
 
     /// Checks scripts of which any one gives the definition's value, and gives its type.
     pub fn alternatives(&mut self, codes: &[&'d Code]) -> Result<Type> {
         let mut bodies = Vec::with_capacity(codes.len());
         for &code in codes {
-            self.open(code);
-            bodies.push(self.body(&code.tree)?);
-            self.payload_uses.extend(self.scope.payload_use.take().map(|span| (address(code), span)));
+            bodies.push(self.script_body(code)?);
         }
         let ty = settle_type(&mut bodies);
         for (&code, body) in codes.iter().zip(bodies) {
@@ -74,8 +82,11 @@ impl<'d> Checker<'_, 'd> {
         }
         self.values_under_way.enter(name, code, self.scope.definition)?;
         self.open(code);
-        let (names, group) =
-            (&self.symbols.names, if self.document.choices.contains_key(name) { name } else { group::ANY });
+        let may_be_name = wanted.is_none_or(|wanted| wanted == Type::Name);
+        let (names, group) = (
+            &self.symbols.names,
+            if may_be_name && self.document.choices.contains_key(name) { name } else { group::ANY },
+        );
         let is_name = |expr: &&'d ast::Expr| match &expr.kind {
             _ if wanted.is_some() => wanted == Some(Type::Name),
             ast::ExprKind::Quoted(_) => true,
@@ -107,10 +118,15 @@ impl<'d> Checker<'_, 'd> {
     }
 
     /// A declared var or field has the type of its starting value.
+    #[inline]
     pub fn field_type(&mut self, id: FieldId) -> Result<Type> {
-        if let Some(&ty) = self.found.field_types.get(&id) {
-            return Ok(ty);
+        match self.found.field_types.get(id.0) {
+            Some(&Some(ty)) => Ok(ty),
+            _ => self.check_field(id),
         }
+    }
+
+    fn check_field(&mut self, id: FieldId) -> Result<Type> {
         let field = &self.symbols.fields[id];
         let ty = match field.home {
             Home::BuiltIn { ty, .. } => ty,
@@ -132,7 +148,7 @@ impl<'d> Checker<'_, 'd> {
             })?,
         };
         let ty = if ty == Type::Truth && self.not_truths.contains(&id) { Type::Number } else { ty };
-        self.found.field_types.insert(id, ty);
+        *slot(&mut self.found.field_types, id.0) = Some(ty);
         Ok(ty)
     }
 

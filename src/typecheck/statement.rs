@@ -73,7 +73,7 @@ impl<'d> Checker<'_, 'd> {
                 StmtKind::Let { local: self.bind(&name.text, value.ty, value.known, &[self.scope.block]), value }
             }
             ast::StmtKind::Assign { target, change, value, lasting } => {
-                self.assignment(target, *change, value, lasting.as_ref())?
+                self.assignment(target, *change, value, lasting.as_deref())?
             }
             ast::StmtKind::Repeat { times, body } => {
                 StmtKind::Repeat { times: self.number(times)?, body: self.loop_body(body)? }

@@ -133,6 +133,7 @@ impl KnownDice {
 }
 
 impl Formula {
+    #[inline(always)]
     pub fn evaluate(self, literals: &[Literal], number: impl Fn(Known) -> f64) -> f64 {
         match self {
             Self::Slot(slot) => literals[slot].number,
@@ -153,6 +154,7 @@ impl Formula {
         }
     }
 
+    #[inline(always)]
     fn has_knob(self) -> bool {
         match self {
             Self::Slot(_) => true,
@@ -168,16 +170,19 @@ impl<'d> Trace<'d> {
         Self { knobs, formulas: RefCell::default(), is_inexact: Cell::new(false) }
     }
 
+    #[inline(always)]
     fn known(&self, formula: Formula) -> Known {
         let number = formula.evaluate(&self.knobs.literals, Known::for_now);
-        let index = formula.has_knob().then(|| {
-            let mut formulas = self.formulas.borrow_mut();
-            let entry = formulas.entry(formula);
-            let index = entry.index();
-            entry.or_insert(Outcome { number, is_pinned: false });
-            index as u32
-        });
-        Known { number, formula: index }
+        Known { number, formula: formula.has_knob().then(|| self.record(formula, number)) }
+    }
+
+    #[cold]
+    fn record(&self, formula: Formula, number: f64) -> u32 {
+        let mut formulas = self.formulas.borrow_mut();
+        let entry = formulas.entry(formula);
+        let index = entry.index();
+        entry.or_insert(Outcome { number, is_pinned: false });
+        index as u32
     }
 
     pub fn slot(&self, slot: usize) -> Known {

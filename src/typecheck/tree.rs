@@ -46,7 +46,7 @@ pub enum StmtKind {
         target: Target,
         change: Change,
         value: Expr,
-        lasting: Option<Duration>,
+        lasting: Option<Box<Duration>>,
     },
     If {
         condition: Expr,

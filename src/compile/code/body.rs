@@ -8,6 +8,7 @@ use crate::typecheck::symbols::EventId;
 
 pub type Label = Pc;
 
+#[derive(Clone)]
 pub struct Body {
     pub code: Vec<Op>,
     pub spots: Vec<Spot>,
@@ -26,6 +27,12 @@ pub struct Body {
 pub struct LabelInfo {
     pub at: usize,
     uses: u32,
+}
+
+impl LabelInfo {
+    pub fn is_used(self) -> bool {
+        self.uses > 0
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,6 +65,17 @@ impl Default for Body {
 }
 
 impl Body {
+    pub fn clear(&mut self) {
+        let Self { code, spots, labels, registers, tables, inlined, is_reachable, barrier } = self;
+        code.clear();
+        spots.clear();
+        labels.clear();
+        registers.clear();
+        tables.clear();
+        inlined.clear();
+        (*is_reachable, *barrier) = (true, 0);
+    }
+
     pub fn last_mut(&mut self) -> Option<&mut Op> {
         self.code[self.barrier..].last_mut().filter(|_| self.is_reachable)
     }
@@ -69,8 +87,9 @@ impl Body {
 
     /// Drops jumps to the very next instruction, and turns a test that only skips a jump the other way round.
     fn fall_into(&mut self, label: Label) {
-        loop {
+        while self.labels[label as usize].is_used() {
             match &mut self.code[self.barrier..] {
+                [.., Op::Jump { go }] if *go == label => {}
                 [.., last] if last.go() == Some(label) && last.only_tests() => {}
                 [.., test, Op::Jump { go }] if test.go() == Some(label) => match test.reversed(*go) {
                     Some(reversed) => *test = reversed,
@@ -86,6 +105,8 @@ impl Body {
 }
 
 impl Pass<'_> {
+    /// It is inlined so that what is asked of the instruction is settled where its kind is known.
+    #[inline]
     pub fn emit(&mut self, op: Op) {
         if !self.body.is_reachable {
             return;
@@ -93,11 +114,16 @@ impl Pass<'_> {
         if let Some(label) = op.go() {
             self.note_jump_to(label);
         }
+        self.push(op);
+        // `End` is left to fall through, so that every expression has a value for what follows it.
+        self.body.is_reachable = op.falls_through() || matches!(op, Op::End { .. });
+    }
+
+    #[inline(never)]
+    fn push(&mut self, op: Op) {
         let spot = self.spot();
         self.body.code.push(op);
         self.body.spots.push(spot);
-        // `End` is left to fall through, so that every expression has a value for what follows it.
-        self.body.is_reachable = op.falls_through() || matches!(op, Op::End { .. });
     }
 
     /// Says what the roll just emitted is for, unless that has been said.
@@ -132,7 +158,7 @@ impl Pass<'_> {
         let body = &mut self.body;
         body.fall_into(label);
         body.labels[label as usize].at = body.code.len();
-        if body.labels[label as usize].uses > 0 {
+        if body.labels[label as usize].is_used() {
             (body.is_reachable, body.barrier) = (true, body.code.len());
         }
     }

@@ -1,14 +1,12 @@
 //! What the instructions refer to by index: streams, dice, events and causes. They are given names only at the end.
 
-use std::collections::BTreeSet;
-
 use crate::compile::pass::Pass;
 use crate::compile::script::Source;
 use crate::program::op::Op;
 use crate::program::tables::DiceTerm;
 use crate::typecheck::symbols::FieldId;
 use crate::typecheck::trace::KnownDice;
-use crate::typecheck::{IndexMap, IndexSet};
+use crate::typecheck::{IndexMap, IndexSet, slot};
 
 #[derive(Default)]
 pub struct Interned<'d> {
@@ -18,7 +16,8 @@ pub struct Interned<'d> {
     pub labels: IndexSet<String>,
     /// By the address of the script.
     pub sources: IndexMap<usize, Source<'d>>,
-    pub touched: BTreeSet<Touch>,
+    /// For each kind of `Touch`, by the entry's index.
+    touched: [Vec<bool>; 4],
     pub stats: IndexSet<FieldId>,
     pub effects: IndexSet<usize>,
     pub dice: IndexSet<KnownDice>,
@@ -44,7 +43,7 @@ pub enum Cause<'d> {
 }
 
 /// An entry of the document that can come into play.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub enum Touch {
     Param(usize),
     Field(FieldId),
@@ -66,8 +65,22 @@ impl<'d> Pass<'d> {
         self.interned.causes.insert_full(cause).0 as u32
     }
 
+    #[inline]
     pub fn touch(&mut self, touch: Touch) {
-        self.interned.touched.insert(touch);
+        let (kind, index) = match touch {
+            Touch::Param(index) => (0, index),
+            Touch::Field(id) => (1, id.0),
+            Touch::Routine(index) => (2, index),
+            Touch::Battle(index) => (3, index),
+        };
+        *slot(&mut self.interned.touched[kind], index) = true;
+    }
+
+    /// In the order of the document.
+    pub fn touched(&self) -> impl Iterator<Item = Touch> {
+        let kinds = [Touch::Param, |index| Touch::Field(FieldId(index)), Touch::Routine, Touch::Battle];
+        let each = self.interned.touched.iter().zip(kinds);
+        each.flat_map(|(flags, kind)| (0..flags.len()).filter(|&index| flags[index]).map(kind))
     }
 
     pub fn dice_term(&mut self, dice: impl Into<KnownDice>) -> u32 {

@@ -1,6 +1,6 @@
 //! Finishes a function: drops what is never run or never read, shortens chains of jumps, and adds it to the program.
 
-use super::body::Body;
+use super::body::{Body, LabelInfo};
 use super::interned::Counted;
 use crate::compile::pass::Pass;
 use crate::program::op::{Op, Pc};
@@ -9,12 +9,26 @@ use crate::program::op::{Op, Pc};
 const MOST_HOPS: usize = 16;
 
 impl Pass<'_> {
-    /// Gives where the function starts.
-    pub fn append(&mut self, mut body: Body) -> Pc {
+    /// Keeps the function that has been written for `append_all`, and gives its index in what that returns.
+    pub fn finish(&mut self) -> u32 {
+        self.bodies.push(self.body.clone());
+        self.bodies.len() as u32 - 1
+    }
+
+    /// Gives where each function starts.
+    pub fn append_all(&mut self) -> Vec<Pc> {
+        let most = self.bodies.iter().map(|body| body.code.len()).sum();
+        self.code.reserve(most);
+        self.spots.reserve(most);
+        std::mem::take(&mut self.bodies).into_iter().map(|body| self.append(body)).collect()
+    }
+
+    fn append(&mut self, mut body: Body) -> Pc {
         let entry = self.code.len();
         let mut keep: Vec<bool> =
             body.code.iter().map(|op| !op.idle_result().is_some_and(|to| self.cells.is_unread(to))).collect();
-        let places: Vec<Pc> = body.labels.iter().map(|label| final_target(&body, &keep, label.at)).collect();
+        let place = |label: &LabelInfo| if label.is_used() { final_target(&body, &keep, label.at) } else { 0 };
+        let places: Vec<Pc> = body.labels.iter().map(place).collect();
         self.retarget(&mut body, |label| places[label as usize]);
         for at in 0..body.code.len() {
             if let Op::Jump { go } = body.code[at]
@@ -26,8 +40,9 @@ impl Pass<'_> {
         let is_jump_target = self.drop_unreachable(&body, &mut keep);
         let mut next_kept = body.code.len();
         for at in (0..body.code.len()).rev() {
-            let op = body.code[at];
-            keep[at] &= !(op.only_tests() && op.go().is_some_and(|go| (at + 1..=next_kept).contains(&(go as usize))));
+            let op = &mut body.code[at];
+            keep[at] &=
+                !(op.go_mut().is_some_and(|go| (at + 1..=next_kept).contains(&(*go as usize))) && op.only_tests());
             next_kept = if keep[at] { at } else { next_kept };
         }
         self.merge_counts(&mut body, &mut keep, &is_jump_target);
@@ -55,17 +70,20 @@ impl Pass<'_> {
     fn drop_unreachable(&self, body: &Body, keep: &mut [bool]) -> Vec<bool> {
         let (mut reached, mut is_jump_target) = (vec![false; keep.len()], vec![false; keep.len()]);
         let mut to_visit = vec![0];
-        while let Some(at) = to_visit.pop() {
-            if std::mem::replace(&mut reached[at], true) {
-                continue;
+        while let Some(mut at) = to_visit.pop() {
+            while !std::mem::replace(&mut reached[at], true) {
+                let op = body.code[at];
+                let mut jump = |go: Pc| {
+                    is_jump_target[go as usize] = true;
+                    to_visit.push(go as usize);
+                };
+                if let Some(go) = op.go() {
+                    jump(go);
+                } else if let Op::Row { table, .. } = op {
+                    self.tables.tables[table as usize].rows.iter().for_each(|row| jump(row.go));
+                }
+                at += usize::from(op.falls_through());
             }
-            let op = body.code[at];
-            let rows = if let Op::Row { table, .. } = op { &self.tables.tables[table as usize].rows[..] } else { &[] };
-            for go in op.go().into_iter().chain(rows.iter().map(|row| row.go)) {
-                is_jump_target[go as usize] = true;
-                to_visit.push(go as usize);
-            }
-            to_visit.extend(op.falls_through().then_some(at + 1));
         }
         keep.iter_mut().zip(reached).for_each(|(kept, reached)| *kept &= reached);
         is_jump_target
@@ -76,10 +94,10 @@ impl Pass<'_> {
         let mut run: Vec<(usize, u32)> = Vec::new();
         for at in 0..=body.code.len() {
             let op = body.code.get(at).copied();
-            let goes_on = op.is_some_and(|op| {
+            let goes_on = |op: Op| {
                 !is_jump_target[at] && (!keep[at] || op.idle_result().is_some() || matches!(op, Op::Count { .. }))
-            });
-            if !goes_on {
+            };
+            if !run.is_empty() && !op.is_some_and(goes_on) {
                 if let [(first, _), rest @ ..] = &run[..]
                     && !rest.is_empty()
                 {

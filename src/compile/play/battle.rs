@@ -91,7 +91,7 @@ impl<'d> Pass<'d> {
             Ok(self.register_with(value))
         };
         let (distance, spacing) = (feet(&battle.distance, model::Battle::USUAL_DISTANCE)?, feet(&battle.spacing, 0.0)?);
-        self.frame.callee = name_key("wind");
+        self.frame.callee = Some(name_key("wind"));
         if let Some(wind) = &battle.wind {
             let wind = self.value_of(wind)?;
             self.store(cell::WIND, wind);

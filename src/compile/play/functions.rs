@@ -65,16 +65,15 @@ impl<'d> Pass<'d> {
 
     fn lower_function(&mut self, kind: FunctionKind, context: Context) -> Result<Function> {
         let mut args = Vec::new();
-        let ((), body) = self.in_new_body(|pass| {
+        self.in_new_body(|pass| {
             pass.in_frame(Frame { context, ..Frame::default() }, |pass| {
                 let value = pass.function_body(kind, &mut args)?;
                 let value = pass.cell(value);
                 pass.emit(Op::Return { value });
-                Ok(())
+                let registers = std::mem::take(&mut pass.body.registers);
+                Ok(Function { entry: pass.finish(), args, registers, inlined_depth: 0 })
             })
-        })?;
-        let registers = body.registers.clone();
-        Ok(Function { entry: self.append(body), args, registers, inlined_depth: 0 })
+        })
     }
 
     fn argument(&mut self, ty: Type, args: &mut Vec<u32>) -> Value {

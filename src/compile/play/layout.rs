@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
-
 use crate::document::model::Play;
 use crate::program::Image;
 use crate::program::layout::{Addr, cell, ledger, part, unit};
 use crate::program::tables::Owner;
 use crate::typecheck::symbols::Home;
-use crate::typecheck::{Checked, Fact, Facts};
+use crate::typecheck::{Checked, Fact, Facts, slot};
 
 pub struct Layout {
-    places: HashMap<Fact, u32>,
+    /// By the index of the fact that calls for it.
+    places: Vec<Option<u32>>,
     /// The cells of a unit without its parts, and of a part.
     pub unit_size: u32,
     pub part_size: u32,
@@ -29,10 +28,14 @@ pub struct Layout {
 impl Layout {
     pub fn new(checked: &Checked, known: &Facts) -> Self {
         let (document, fields) = (checked.symbols.document, &checked.symbols.fields);
-        let mut places = HashMap::default();
+        let mut places = Vec::new();
+        let mut put = |fact: Fact, at| fact.index().into_iter().for_each(|index| *slot(&mut places, index) = Some(at));
         let mut place = |owner: Owner, mut next: u32| {
             let declared = fields.of(owner).filter_map(|(id, field)| match field.home {
-                Home::BuiltIn { at, .. } => places.insert(Fact::Kept(id), at).and(None),
+                Home::BuiltIn { at, .. } => {
+                    put(Fact::Kept(id), at);
+                    None
+                }
                 Home::Declared(_) => Some(Fact::Kept(id)),
             });
             let mut wanted: Vec<Fact> = declared.collect();
@@ -44,7 +47,7 @@ impl Layout {
                 wanted.extend((0..document.routines.len()).map(Fact::Recharges));
             }
             for fact in wanted.into_iter().filter(|fact| known.contains(fact)) {
-                places.insert(fact, next);
+                put(fact, next);
                 next += 1;
             }
             next
@@ -73,12 +76,14 @@ impl Layout {
     }
 
     /// A pass that needs a place which it does not have is done again, so any place will do for that.
+    #[inline]
     pub fn place_of(&self, fact: Fact) -> u32 {
         self.place(fact).unwrap_or(cell::END)
     }
 
+    #[inline]
     pub fn place(&self, fact: Fact) -> Option<u32> {
-        self.places.get(&fact).copied()
+        *self.places.get(fact.index()?)?
     }
 
     /// How far a unit's part lies from its handle.

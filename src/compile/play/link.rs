@@ -13,7 +13,7 @@ use crate::document::locate;
 use crate::document::model::Play;
 use crate::fault::{Fault, Result};
 use crate::program::layout::{ABSENT, cell, from_index, part, unit};
-use crate::program::op::{Op, Pc};
+use crate::program::op::Op;
 use crate::program::tables::{Owner, Row, Stat, Table, Voyage};
 use crate::program::{Image, NameEntry, Program, trace};
 use crate::script::ast::Span;
@@ -23,9 +23,10 @@ use crate::typecheck::tree::Definition;
 /// A table with a wider spread of numbers than this is searched instead.
 const DENSEST: f64 = 1000.0;
 
+/// `main` and `measure` are indices of finished bodies, as each function's `entry` is until the program is linked.
 pub struct Entries {
-    main: Pc,
-    measure: Option<Pc>,
+    main: u32,
+    measure: Option<u32>,
     wrecked: u32,
 }
 
@@ -48,8 +49,8 @@ impl Pass<'_> {
         Ok(Entries { main, measure, wrecked })
     }
 
-    /// Gives where the trial starts, and the function `wrecked`.
-    fn main(&mut self) -> Result<(Pc, u32)> {
+    /// Gives the body with which the trial starts, and the function `wrecked`.
+    fn main(&mut self) -> Result<(u32, u32)> {
         let main = self.entry_point(|pass| match &pass.document.play {
             Some(Play::Voyage(_)) => pass.voyage(),
             _ => {
@@ -66,7 +67,7 @@ impl Pass<'_> {
         Ok((main, wrecked))
     }
 
-    fn measure_all(&mut self) -> Result<Option<Pc>> {
+    fn measure_all(&mut self) -> Result<Option<u32>> {
         if self.document.metrics.is_empty() {
             return Ok(None);
         }
@@ -78,13 +79,12 @@ impl Pass<'_> {
         entry.map(Some)
     }
 
-    fn entry_point(&mut self, lower: impl FnOnce(&mut Self) -> Result<()>) -> Result<Pc> {
-        let ((), body) = self.in_new_body(|pass| {
+    fn entry_point(&mut self, lower: impl FnOnce(&mut Self) -> Result<()>) -> Result<u32> {
+        self.in_new_body(|pass| {
             pass.in_frame(Frame::default(), lower)?;
             pass.emit(Op::Halt);
-            Ok(())
-        })?;
-        Ok(self.append(body))
+            Ok(pass.finish())
+        })
     }
 
     /// Every place that a knob's value has reached.
@@ -104,11 +104,13 @@ impl Pass<'_> {
     }
 
     pub fn link(mut self, entries: Entries) -> Program {
+        let starts = self.append_all();
+        self.tables.functions.iter_mut().for_each(|function| function.entry = starts[function.entry as usize]);
         let (outline, readings) = self.outline();
         self.tables.tables.iter_mut().for_each(make_dense);
         self.name_tables();
         let voyage = self.place_voyager();
-        self.values.stat_blocks = self.unit_images.values().map(|image| image.block.clone()).collect();
+        self.values.stat_blocks = self.unit_images.into_values().map(|image| image.block).collect();
         let layout = &self.layout;
         let memory = Image {
             is_constant: (0..self.cells.image.len() as u32).map(|at| self.cells.constant_at(at).is_some()).collect(),
@@ -125,8 +127,8 @@ impl Pass<'_> {
             outline: outline.into(),
             code: self.code.into(),
             spots: self.spots.into(),
-            main,
-            measure,
+            main: starts[main as usize],
+            measure: measure.map(|body| starts[body as usize]),
             readings: readings.into(),
             wrecked,
             voyage,
@@ -171,7 +173,11 @@ impl Pass<'_> {
             let locate = Arc::new(move |bytes: std::ops::Range<usize>| {
                 locate(&place, &text, Span { start: bytes.start, end: bytes.end })
             });
-            tables.scripts.push(trace::Script { owner: format!("{noun} `{name}`").into(), name: name.into(), locate });
+            tables.scripts.push(trace::Script {
+                owner: [noun, " `", name, "`"].concat().into(),
+                name: name.into(),
+                locate,
+            });
         }
     }
 

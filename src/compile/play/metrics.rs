@@ -69,7 +69,7 @@ impl<'d> Pass<'d> {
         let (at, counts) =
             (self.register_with(Value::ZERO), metric.when.as_ref().map(|_| self.register_with(Value::ZERO)));
         self.in_definition("metric", name, |pass| -> Result<()> {
-            pass.frame.context = pass.frame.context.for_listener(pass.frame.callee);
+            pass.frame.begin_listening();
             let (counted, skip) = (pass.label(), pass.label());
             if let (Some(when), Some(counts)) = (&metric.when, counts) {
                 pass.evaluate(when, Goal::Branch(counted, skip))?;

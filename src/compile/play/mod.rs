@@ -14,5 +14,5 @@ mod weapons;
 pub use functions::FunctionKind;
 pub use layout::Layout;
 pub use metrics::Measured;
-pub use starts::Start;
+pub use starts::Starts;
 pub use unit_images::{Defaults, UnitImage};

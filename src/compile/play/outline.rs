@@ -10,6 +10,7 @@ use crate::program::layout::ABSENT;
 use crate::program::op::Op;
 use crate::program::outline::{self, Event, Outline, PlayKind};
 use crate::program::tables::{Owner, Reading};
+use crate::program::trace::Blame;
 use crate::typecheck::symbols::{Home, check_results, noun_of};
 use crate::typecheck::{Fact, IndexSet};
 
@@ -36,7 +37,7 @@ impl Pass<'_> {
 
     fn routine_path(&self, index: usize) -> String {
         let (name, routine) = self.symbols.routine(index);
-        format!("{}s.{name}", noun_of(routine))
+        [noun_of(routine), "s.", name].concat()
     }
 
     /// Numbers the counters that are left in the order of the document, with the groups last.
@@ -52,6 +53,8 @@ impl Pass<'_> {
                 _ => {}
             }
         }
+        used.sort_unstable();
+        used.dedup();
         let mut kept: BTreeSet<Counted> = used.into_iter().map(|counter| counters[counter as usize].clone()).collect();
         let members =
             |counted: &Counted| if let Counted::Together(members) = counted { members.clone() } else { Vec::new() };
@@ -107,9 +110,9 @@ impl Pass<'_> {
         let mut kept = IndexSet::from_iter([ABSENT]);
         let mut renumber = |cause: u32| if cause == ABSENT { ABSENT } else { kept.insert_full(cause).0 as u32 };
         for (op, spot) in self.code.iter().zip(&mut self.spots) {
-            let [strong, weak] = [spot.blame.strong, spot.blame.weak]
-                .map(|cause| if op.can_do_harm() { renumber(cause) } else { ABSENT });
-            (spot.blame.strong, spot.blame.weak) = (strong, weak);
+            let Blame { strong, weak } = spot.blame;
+            spot.blame =
+                if op.can_do_harm() { Blame { strong: renumber(strong), weak: renumber(weak) } } else { Blame::NONE };
         }
         self.values.parts.iter_mut().for_each(|part| part.cause = renumber(part.cause));
         let words = |name: &str| name.replace('_', " ");
@@ -132,8 +135,8 @@ impl Pass<'_> {
 
     fn name_touched(&self) -> Vec<String> {
         let document = self.document;
-        let path = |table: &str, name: &str| format!("{table}.{}", spell(name));
-        let entries = self.interned.touched.iter().filter_map(|&touch| match touch {
+        let path = |table: &str, name: &str| [table, ".", &spell(name)].concat();
+        let entries = self.touched().filter_map(|touch| match touch {
             Touch::Param(index) => Some(path("params", document.params.get_index(index)?.0)),
             Touch::Battle(index) => Some(path("battles", document.battles.get_index(index)?.0)),
             Touch::Routine(index) => Some(self.routine_path(index)),

@@ -8,9 +8,9 @@ use crate::document::model::Code;
 use crate::fault::Result;
 use crate::program::math::Math;
 use crate::program::tables::Owner;
-use crate::typecheck::Fact;
 use crate::typecheck::symbols::{Field, FieldId, Home};
 use crate::typecheck::trace::Known;
+use crate::typecheck::{Fact, slot};
 
 #[derive(Clone, Copy)]
 pub struct Start {
@@ -20,11 +20,28 @@ pub struct Start {
     pub needs_ship: bool,
 }
 
+/// Those that have been worked out.
+#[derive(Default)]
+pub struct Starts {
+    by_id: Vec<Option<Start>>,
+    /// A var comes after all those that it is worked out from.
+    order: Vec<FieldId>,
+}
+
+impl Starts {
+    #[inline]
+    pub fn get(&self, id: FieldId) -> Option<Start> {
+        *self.by_id.get(id.0)?
+    }
+}
+
 impl<'d> Pass<'d> {
+    #[inline]
     pub fn start(&mut self, id: FieldId) -> Result<Start> {
-        if let Some(&start) = self.starts.get(&id) {
-            return Ok(start);
-        }
+        self.starts.get(id).map_or_else(|| self.work_out_start(id), Ok)
+    }
+
+    fn work_out_start(&mut self, id: FieldId) -> Result<Start> {
         let field = &self.symbols.fields[id];
         let start = match field.home {
             Home::BuiltIn { default, .. } => Start { value: Some(Known::plain(default)), needs_ship: false },
@@ -36,18 +53,19 @@ impl<'d> Pass<'d> {
                 Start { value, needs_ship: std::mem::replace(&mut self.layout.reads_ship, outer) }
             }
         };
-        // A var comes after all those that it is worked out from.
-        self.starts.insert(id, start);
+        if slot(&mut self.starts.by_id, id.0).replace(start).is_none() {
+            self.starts.order.push(id);
+        }
         Ok(start)
     }
 
     /// The value that `lower` gives, if that takes no work in a trial.
     pub fn probe(&mut self, lower: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Option<Known>> {
-        let ((value, is_idle), _) = self.in_new_body(|pass| {
+        self.in_new_body(|pass| {
             let value = pass.with_purpose(Purpose::Probing, |pass| pass.in_frame(Default::default(), lower))?;
-            Ok((value, pass.body.code.iter().all(|op| op.idle_result().is_some_and(|to| pass.cells.is_unread(to)))))
-        })?;
-        Ok(value.known().filter(|_| is_idle))
+            let is_idle = pass.body.code.iter().all(|op| op.idle_result().is_some_and(|to| pass.cells.is_unread(to)));
+            Ok(value.known().filter(|_| is_idle))
+        })
     }
 
     pub fn default_of(&mut self, field: &Field<'d>, code: &'d Code) -> Result<Value> {
@@ -77,8 +95,8 @@ impl<'d> Pass<'d> {
         for (id, _) in self.symbols.fields.of(Owner::Trial) {
             self.start(id)?;
         }
-        for (id, start) in self.starts.clone() {
-            let field = &self.symbols.fields[id];
+        for id in self.starts.order.clone() {
+            let (field, start) = (&self.symbols.fields[id], self.start(id)?);
             let (Owner::Trial, Home::Declared(code)) = (field.owner, field.home) else { continue };
             match (start.value, self.layout.place(Fact::Kept(id))) {
                 (Some(value), Some(at)) => {

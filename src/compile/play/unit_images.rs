@@ -1,6 +1,6 @@
 //! Builds the image of a stat block: the cells that each new unit is copied from, and the numbers that are rolled for it.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::functions::FunctionKind;
 use crate::compile::code::Cause;
@@ -15,6 +15,9 @@ use crate::program::tables::{Defence, Officer, Owner, PartSpec, StatBlock};
 use crate::typecheck::symbols::{FieldId, Home, Names};
 use crate::typecheck::trace::Known;
 use crate::typecheck::{self, Fact, IndexMap, Part, Type, Upgrade, stated};
+
+/// About how many numbers a part states.
+const USUAL_NUMBERS: usize = 12;
 
 pub type Defaults = std::rc::Rc<[(FieldId, u32, Option<Known>)]>;
 
@@ -52,7 +55,7 @@ struct Rolled<'d> {
     cells: Vec<u32>,
 }
 
-impl UnitImage<'_> {
+impl<'d> UnitImage<'d> {
     /// The number in a cell, unless it is rolled.
     pub fn number_at(&self, at: u32) -> Option<Known> {
         self.rolled
@@ -61,12 +64,21 @@ impl UnitImage<'_> {
             .then(|| self.knobs.get(&at).copied().unwrap_or(Known::plain(self.block.cells[(at - cell::END) as usize])))
     }
 
+    fn fill(&mut self, entry: StatEntry<'d>, number: Option<Known>, cells: impl Iterator<Item = u32>) {
+        match number {
+            Some(number) => cells.for_each(|at| self.set(at, number)),
+            None => {
+                self.rolled.extend(Some(Rolled { entry, cells: cells.collect() }).filter(|it| !it.cells.is_empty()))
+            }
+        }
+    }
+
     fn set(&mut self, at: u32, value: impl Into<Known>) {
         let value = value.into();
         self.block.cells[(at - cell::END) as usize] = value.for_now();
         if value.constant().is_none() {
             self.knobs.insert(at, value);
-        } else {
+        } else if !self.knobs.is_empty() {
             self.knobs.swap_remove(&at);
         }
     }
@@ -82,7 +94,7 @@ impl<'d> Pass<'d> {
         let mut image = UnitImage {
             checked,
             block: StatBlock { first_part: self.layout.unit_size, equip: ABSENT, ..StatBlock::default() },
-            numbers: HashMap::default(),
+            numbers: HashMap::with_capacity(source.stats.len() + USUAL_NUMBERS * checked.parts.len()),
             knobs: IndexMap::default(),
             parts: Vec::new(),
             rolled: Vec::new(),
@@ -179,7 +191,9 @@ impl<'d> Pass<'d> {
                 let at = cell::END + image.block.cells.len() as u32;
                 image.block.cells.push(0.0);
                 if let Some(code) = code {
-                    self.fill(image, StatEntry { code, field: None, dice_mode: DiceMode::Rolled }, vec![at])?;
+                    let entry = StatEntry { code, field: None, dice_mode: DiceMode::Rolled };
+                    let number = self.number_of(image, entry)?;
+                    image.fill(entry, number, [at].into_iter());
                 }
                 Ok(at)
             };
@@ -228,8 +242,11 @@ impl<'d> Pass<'d> {
         }
         entries.sort_unstable_by_key(|&(id, _)| id);
         for (id, code) in entries {
-            let ids: Vec<_> = [id].into_iter().chain(fields.full_strength(id)).collect();
-            self.fill_fields(image, offset, StatEntry { code, field: Some(id), dice_mode: DiceMode::Rolled }, &ids)?;
+            let entry = StatEntry { code, field: Some(id), dice_mode: DiceMode::Rolled };
+            match fields.full_strength(id) {
+                Some(full) => self.fill_fields(image, offset, entry, &[id, full])?,
+                None => self.fill_fields(image, offset, entry, &[id])?,
+            }
         }
         Ok(())
     }
@@ -241,8 +258,8 @@ impl<'d> Pass<'d> {
         entry: StatEntry<'d>,
         ids: &[FieldId],
     ) -> Result<()> {
-        let cells = ids.iter().filter_map(|&id| Some(offset + self.layout.place(Fact::Kept(id))?)).collect();
-        let number = self.fill(image, entry, cells)?;
+        let number = self.number_of(image, entry)?;
+        image.fill(entry, number, ids.iter().filter_map(|&id| Some(offset + self.layout.place(Fact::Kept(id))?)));
         image.numbers.extend(ids.iter().map(|&id| ((offset, id), number)));
         Ok(())
     }
@@ -260,17 +277,12 @@ impl<'d> Pass<'d> {
         image.numbers.insert((offset, id), Some(number.into()));
     }
 
-    fn fill(&mut self, image: &mut UnitImage<'d>, entry: StatEntry<'d>, cells: Vec<u32>) -> Result<Option<Known>> {
-        let number = match self.plain_number(entry)? {
-            Some(number) => Some(number),
-            None => self.probe(|pass| pass.stat_value(image.checked.noun(), image.checked.name, entry))?,
-        };
-        match number {
-            Some(number) => cells.into_iter().for_each(|at| image.set(at, number)),
-            None if cells.is_empty() => {}
-            None => image.rolled.push(Rolled { entry, cells }),
+    /// `None` if it is rolled.
+    fn number_of(&mut self, image: &UnitImage<'d>, entry: StatEntry<'d>) -> Result<Option<Known>> {
+        match self.plain_number(entry)? {
+            Some(number) => Ok(Some(number)),
+            None => self.probe(|pass| pass.stat_value(image.checked.noun(), image.checked.name, entry)),
         }
-        Ok(number)
     }
 
     /// Most entries are just a number, and need no lowering.
@@ -325,7 +337,7 @@ impl<'d> Pass<'d> {
 
     /// The value that a field of a thing has when it is made, if that is known at load.
     pub fn initial_value(&mut self, thing: Value, id: FieldId) -> Option<Known> {
-        let (default, is_part) = (self.starts.get(&id)?.value, thing.ty == Type::Part);
+        let (default, is_part) = (self.starts.get(id)?.value, thing.ty == Type::Part);
         let (unit_images, shared_values) = (&self.unit_images, self.shared_values.as_mut()?);
         let number = |image: &UnitImage, offset| image.numbers.get(&(offset, id)).copied().unwrap_or(default);
         match thing.constant_index() {

@@ -72,7 +72,7 @@ impl Pass<'_> {
             is_heard = self.math(Math::Add, is_heard, bears);
         }
         for &rule in &listeners.rules {
-            let (acts, _) = self.in_new_body(|pass| {
+            let acts = self.in_new_body(|pass| -> Result<_> {
                 pass.payloads.push(Payload { event: event::HOUR, fields: Vec::new() });
                 pass.inline(rule, &[], Goal::Nothing, Some(pass.payloads.len() - 1))?;
                 pass.payloads.pop();

@@ -54,7 +54,7 @@ impl<'d> Pass<'d> {
     }
 
     fn plain_damage(&mut self, image: &UnitImage<'d>, code: &'d Code) -> Result<Option<(KnownDice, Known)>> {
-        let (plain, _) = self.in_new_body(|pass| {
+        let plain = self.in_new_body(|pass| -> Result<_> {
             let entry = StatEntry { code, field: None, dice_mode: DiceMode::Rolled };
             let value = pass.with_purpose(Purpose::ProbingDamage, |pass| {
                 pass.in_frame(Default::default(), |pass| {

@@ -74,9 +74,13 @@ impl<'d> Pass<'d> {
         // A name held in a value may be that of a post, a part or an effect.
         let known = name.constant_index().map(|index| names.text(index));
         let (name, mut has) = (self.keep_across_calls(name), Value::ZERO);
-        for (effect, text) in
-            self.document.effects.keys().enumerate().filter(|(_, text)| known.is_none_or(|known| known == *text))
-        {
+        let effects = &self.document.effects;
+        let may_be_named = match known.map(|known| effects.get_index_of(known)) {
+            Some(found) => found.map_or(0..0, |effect| effect..effect + 1),
+            None => 0..effects.len(),
+        };
+        for effect in may_be_named {
+            let text = self.symbols.effect(effect).0;
             if thing.ty == self.symbols.bearer_type(effect) && self.may(Fact::Applied(effect)) {
                 let is_named = self.compare(Test::Equal, name, Value::index(Type::Name, names.index(text)));
                 let bears = self.bears(thing, effect);

@@ -218,7 +218,7 @@ impl<'d> Pass<'d> {
             let before = pass.checkpoint();
             pass.frame.bearer = Some(pass.keep_across_calls(bearer));
             pass.frame.payload = heard;
-            pass.frame.context = pass.frame.context.for_listener(pass.frame.callee);
+            pass.frame.begin_listening();
             pass.frame.blame.strong = pass.cause(Cause::Effect(effect));
             let start = pass.checkpoint();
             pass.evaluate(code, Goal::Nothing)?;

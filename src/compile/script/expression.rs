@@ -127,6 +127,9 @@ impl<'d> Pass<'d> {
     fn param(&mut self, index: usize, goal: Goal) -> Result<Value> {
         let ((name, code), dice_mode) = (self.symbols.param(index), self.frame.dice_mode);
         self.touch(Touch::Param(index));
+        if let Some(number) = self.checked.script(code).plain_number() {
+            return Ok(self.apply_goal(goal, Value::number(number)));
+        }
         self.in_definition("param", name, |pass| {
             pass.frame.dice_mode = dice_mode;
             pass.named_value(name, code, goal)

@@ -8,7 +8,7 @@ use crate::fault::Result;
 use crate::program::layout::{part, unit};
 use crate::program::op::Op;
 use crate::program::tables::Owner;
-use crate::typecheck::symbols::{Access, FieldId};
+use crate::typecheck::symbols::{Access, FieldId, Home};
 use crate::typecheck::{Fact, Type};
 
 impl Pass<'_> {
@@ -61,7 +61,7 @@ impl Pass<'_> {
         self.touch(Touch::Field(id));
         self.layout.reads_ship |= thing.is_some() || start.needs_ship;
         if let Some(Play::Voyage(voyage)) = &self.document.play
-            && id == self.symbols.fields.built_in(Owner::Unit, "kind")
+            && matches!((field.owner, field.home), (Owner::Unit, Home::BuiltIn { at: unit::KIND, .. }))
         {
             // This may name the voyaging ship's stat block, and so lead to another like it.
             self.found.extend(self.document.stat_blocks.get_index_of(&voyage.ship.text).map(Fact::Fielded));

@@ -1,13 +1,13 @@
 //! The script that is being lowered: its locals, its random stream, and its place in the source.
 
 use super::dice::DiceMode;
-use crate::compile::code::{Body, Label};
+use crate::compile::code::Label;
 use crate::compile::pass::Pass;
 use crate::compile::value::{At, Value};
 use crate::dice::{key, name_key};
 use crate::document::locate;
 use crate::document::model::Code;
-use crate::fault::{Fault, Place, Result};
+use crate::fault::{Fault, Place};
 use crate::program::layout::{ABSENT, cell};
 use crate::program::op::Op;
 use crate::program::trace::{Blame, Spot};
@@ -57,8 +57,8 @@ pub struct Frame<'d> {
     pub source: Option<(u32, Source<'d>)>,
     pub span: Span,
     pub context: Context,
-    /// The hash of the definition, which gives it a random stream of its own.
-    pub callee: u64,
+    /// What `callee` gives, once it has been worked out.
+    pub callee: Option<u64>,
     pub blame: Blame,
     pub dice_mode: DiceMode,
     /// Whether dice that are no part of a weapon's damage are rolled, whatever the mode.
@@ -83,7 +83,7 @@ impl Default for Frame<'_> {
             source: None,
             span: Span::default(),
             context: Context::default(),
-            callee: 0,
+            callee: Some(0),
             blame: Blame::NONE,
             dice_mode: DiceMode::Rolled,
             mode_is_for_damage_only: false,
@@ -98,15 +98,34 @@ impl Default for Frame<'_> {
     }
 }
 
+impl Frame<'_> {
+    /// The hash of the definition, which gives it a random stream of its own.
+    fn callee(&mut self) -> u64 {
+        let Definition { noun, name } = self.definition;
+        // Rules, tables and checks share one namespace, in the keys of streams too.
+        let namespace = || if matches!(noun, "table" | "check") { "rule" } else { noun };
+        *self.callee.get_or_insert_with(|| key(name_key(namespace()), name_key(name)))
+    }
+
+    /// Makes the definition the listener that leads to whatever it calls.
+    pub fn begin_listening(&mut self) {
+        self.context = self.context.for_listener(self.callee());
+    }
+}
+
 impl<'d> Pass<'d> {
     /// Lowers the scripts of a rule, a param or the like. They see none of the caller's names.
     pub fn in_definition<T>(&mut self, noun: &'static str, name: &'d str, lower: impl FnOnce(&mut Self) -> T) -> T {
         let Frame { context, blame, source, span, .. } = self.frame;
-        // Rules, tables and checks share one namespace, in the keys of streams too.
-        let namespace = if matches!(noun, "table" | "check") { "rule" } else { noun };
-        let callee = key(name_key(namespace), name_key(name));
-        let frame =
-            Frame { definition: Definition { noun, name }, context, blame, callee, source, span, ..Frame::default() };
+        let frame = Frame {
+            definition: Definition { noun, name },
+            context,
+            blame,
+            callee: None,
+            source,
+            span,
+            ..Frame::default()
+        };
         self.in_frame(frame, lower)
     }
 
@@ -117,12 +136,13 @@ impl<'d> Pass<'d> {
         result
     }
 
-    /// Lowers code into a function of its own.
-    pub fn in_new_body<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Body)> {
-        let outer = std::mem::take(&mut self.body);
+    /// Lowers code into a function of its own, which is dropped unless `lower` calls `finish`.
+    pub fn in_new_body<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.body, self.spare_bodies.pop().unwrap_or_default());
         let result = lower(self);
-        let body = std::mem::replace(&mut self.body, outer);
-        Ok((result?, body))
+        self.body.clear();
+        self.spare_bodies.push(std::mem::replace(&mut self.body, outer));
+        result
     }
 
     /// Makes `code` the script that spans refer to.
@@ -145,7 +165,7 @@ impl<'d> Pass<'d> {
     }
 
     pub fn stream(&mut self) -> u32 {
-        let Frame { context, callee, .. } = self.frame;
+        let (context, callee) = (self.frame.context, self.frame.callee());
         self.interned.streams.insert_full(key(key(context.origin, context.listener), callee)).0 as u32
     }
 

@@ -73,7 +73,7 @@ impl<'d> Pass<'d> {
             (pass.frame.dice_mode, pass.frame.mode_is_for_damage_only) = (dice_mode, true);
             if heard.is_some() {
                 pass.frame.payload = heard;
-                pass.frame.context = pass.frame.context.for_listener(pass.frame.callee);
+                pass.frame.begin_listening();
             }
             for (&arg, &value) in pass.checked.routine(index).args.iter().zip(args) {
                 pass.bind(arg, value, Self::keep_across_calls);

@@ -68,7 +68,7 @@ impl<'d> Pass<'d> {
                 self.bind(*local, value, Self::keep_across_statements);
             }
             StmtKind::Assign { target, change, value, lasting } => {
-                self.assign(target, *change, value, lasting.as_ref(), statement.span)?;
+                self.assign(target, *change, value, lasting.as_deref(), statement.span)?;
             }
             StmtKind::If { condition, then, otherwise } => {
                 let (no, done) = (self.label(), self.label());

@@ -64,7 +64,7 @@ fn show_block(block: &Block) -> String {
         StmtKind::Let { name, value } => format!("let {} = {}", name.text, show(value)),
         StmtKind::Assign { target, change, value, lasting } => {
             let sign = ["=", "+=", "-=", "*="][*change as usize];
-            format!("{} {sign} {}{}", show(target), show(value), lasting.as_ref().map(time).unwrap_or_default())
+            format!("{} {sign} {}{}", show(target), show(value), lasting.as_deref().map(time).unwrap_or_default())
         }
         StmtKind::If { condition, then, otherwise } => {
             format!("if {} {{{}}} else {{{}}}", show(condition), show_block(then), show_block(otherwise))

@@ -168,8 +168,9 @@ impl<'d> Fields<'d> {
 
     /// A declared field hides a built-in one, but not from the built-in rule sets.
     pub fn find(&self, owner: Owner, name: &'d str, for_built_in: bool) -> Option<FieldId> {
-        let (declared, built_in) = (self.declared.get(&(owner, name)), self.built_in.get(&(owner, name)));
-        if for_built_in { built_in.or(declared) } else { declared.or(built_in) }.copied()
+        let [first, second] =
+            if for_built_in { [&self.built_in, &self.declared] } else { [&self.declared, &self.built_in] };
+        first.get(&(owner, name)).or_else(|| second.get(&(owner, name))).copied()
     }
 
     /// The field that starts the same as this one, and goes on holding its full strength.

@@ -85,6 +85,7 @@ pub fn outcomes_in<'d>(documents: impl IntoIterator<Item = &'d Document>) -> Ind
         let effects = document.effects.values().flat_map(|effect| effect.on.values().map(|(code, _)| code));
         routines.chain(effects).chain(document.params.values().chain(document.vars.values()).map(|value| &value.code))
     });
+    let scripts = scripts.filter(|code| ["end", "leave", "withdraw"].iter().any(|callee| code.text.contains(callee)));
     let named = scripts.flat_map(|code| walk::expressions(&code.tree)).filter_map(|expr| match &expr.kind {
         ExprKind::Call { callee, args, .. } => match (callee.text.as_str(), &args[..]) {
             ("end", [outcome]) | ("leave" | "withdraw", [_, outcome]) => spelt_name(outcome),
