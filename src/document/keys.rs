@@ -306,7 +306,7 @@ const TABLE: Record = record("table", &[ROUTINE, &[
     key("columns", List(&Script), "The numbers at the head of each column, written as a row's key is."),
     key("across", Script, "What picks the column. Its last argument if left out."),
     key("gives", List(&Text), "The names of the values that each row, or each cell, lists."),
-    key("rows", Map(Row, &Shape::Record(&ROW)), "What each number gives, under keys such as 7, 1-9, 76-00, \"20+\" or 1-."),
+    key("rows", Map(Row, &Shape::Record(&ROW)), "What each number gives, under keys such as 7, 1-9, 76-00, \"20+\", 1- or \"6: Reef\"."),
 ]]);
 
 #[rustfmt::skip]

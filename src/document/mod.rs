@@ -5,6 +5,7 @@
 //! merges them, and `typed` gives the `model`.
 
 mod annotated;
+mod book;
 pub mod built_in;
 mod code;
 pub mod decisions;

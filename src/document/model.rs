@@ -85,6 +85,8 @@ pub struct Field {
     pub max: Option<f64>,
     /// Whether it holds a formula, which is worked out at each use.
     pub each_use: bool,
+    /// Whether nothing but the head of a column declares it.
+    pub is_only_named: bool,
     pub place: Place,
 }
 

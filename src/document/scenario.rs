@@ -287,6 +287,7 @@ impl Inputs {
             let shared_names = names::separate(&mut stack, || self.usage());
             warnings.extend(shared_names.iter().filter_map(SharedName::warning));
             let flat = flatten(&wildcards::expand(&stack)?)?;
+            super::book::refuse_unread_columns(&flat.root, &stack)?;
             let document = typed::document(&flat, title(&stack))?;
             if self.needs_play && document.play.is_none() {
                 let file = &self.layers[0].root.place.source.name;

@@ -25,7 +25,12 @@ fn record(record: &Record, definitions: &mut Map<String, Value>) -> Value {
         properties.insert(key.name.into(), schema);
     }
     let others = record.others.map_or(false.into(), |others| entry(others, definitions));
-    json!({ "type": "object", "properties": properties, "additionalProperties": others })
+    let mut schema = json!({ "type": "object", "properties": properties, "additionalProperties": others });
+    // A roll table's rows may stand beside its other keys.
+    if let Some(Shape::Map(Naming::Row, row)) = record.keys().find(|key| key.name == "rows").map(|key| &key.shape) {
+        schema["patternProperties"] = json!({ "^[-0-9]": entry(row, definitions) });
+    }
+    schema
 }
 
 /// What may stand under a key, where `false` is always allowed: as a value, or to remove one.
@@ -55,6 +60,12 @@ fn forms(shape: &Shape, definitions: &mut Map<String, Value>) -> Vec<Value> {
         Shape::List(item) => vec![list(forms(item, definitions))],
         Shape::Map(naming, each) => {
             let mut table = json!({ "type": "object", "additionalProperties": entry(each, definitions) });
+            if let (Shape::Record(Record { noun: "ship" | "creature", .. }), Some(forms)) =
+                (each, table["additionalProperties"]["anyOf"].as_array_mut())
+            {
+                let about = "Under `columns`, the keys that the other lists give; or a stat block's value for each.";
+                forms.push(json!({ "type": "array", "description": about }));
+            }
             if *naming == Naming::Word {
                 table["propertyNames"] = json!({ "pattern": "^([A-Za-z_][A-Za-z0-9_]*|[*])$" });
             }

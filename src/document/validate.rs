@@ -7,7 +7,7 @@ use super::node::{Entries, Item, Node};
 use super::path::KeyPath;
 use super::shape::{Naming, Record, Shape};
 use super::wildcards::EVERY;
-use super::{limits, rows};
+use super::{book, limits, rows};
 use crate::fault::{Fault, Place, Result};
 use crate::script;
 use crate::script::ast::{Stmt, StmtKind};
@@ -126,6 +126,12 @@ impl Validator {
     }
 
     fn table(&mut self, node: &Node, entries: &Entries, shape: &Shape) -> Result<Node> {
+        let written_out = match shape {
+            Shape::Record(Record { noun: "file" | "variant" | "reading", .. }) => book::stat_blocks(node)?,
+            Shape::Record(Record { noun: "table", .. }) => book::rows(node)?,
+            _ => None,
+        };
+        let entries = written_out.as_ref().and_then(Node::as_table).unwrap_or(entries);
         let mut checked = Entries::with_capacity_and_hasher(entries.len(), Default::default());
         for (key, value) in entries {
             let under = match (shape, shape.under(key)) {
@@ -183,6 +189,11 @@ pub fn expanded(path: &KeyPath) -> KeyPath {
         && let Some(longhand) = creature_shorthand(key)
     {
         keys.splice(2..3, longhand.into_iter().map(String::from));
+    } else if let [table, _, key, ..] = &path.0[..]
+        && table == "tables"
+        && book::is_row(key)
+    {
+        keys.insert(2, "rows".into());
     }
     KeyPath(keys)
 }

@@ -116,6 +116,8 @@ fn tested(script: &Script, is_condition: bool) -> HashSet<*const Expr> {
     for expr in walk::expressions(&script.body) {
         match &expr.kind {
             ExprKind::Binary { op: Operator::And | Operator::Or, left, right } => tested.extend([&**left, &**right]),
+            // The checker makes a `chart` into an `if` that nobody wrote.
+            ExprKind::If { condition, .. } if condition.span == expr.span => {}
             ExprKind::Not(inner) | ExprKind::If { condition: inner, .. } => tested.push(inner),
             ExprKind::List(list) => tested.extend(filter(list)),
             ExprKind::Call(call) if call.function == Function::Choose => tested.extend(call.args.first()),

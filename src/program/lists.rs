@@ -254,7 +254,9 @@ impl ListError {
                 "add a column, or leave the end open with a key such as \"1-\" or \"10+\"; `floor` makes a number whole",
             ),
             Self::NotWhole(end) => (format!("`numbers` needs whole numbers, and this is {end}"), "use `floor`"),
-            Self::NotAscending => ("the limits of a `bracket` are out of order".into(), "put the lowest first"),
+            Self::NotAscending => {
+                ("the limits of a `bracket` or a `chart` are out of order".into(), "put the lowest first")
+            }
             Self::NegativeWeight(weight) => (format!("a weight cannot be {weight}"), "use `max(0, weight)`"),
             Self::NotFinite => ("this value is not finite".into(), "keep the items of the list smaller"),
             Self::TooLong => {

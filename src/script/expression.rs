@@ -264,6 +264,13 @@ impl Parser<'_> {
                 self.advance();
             }
             let value = self.nested(opening, Self::argument)?;
+            if self.peek() == Kind::Colon && callee.text == "chart" && label.is_none() {
+                for list in self.steps(value)? {
+                    below = below.max(list.height);
+                    args.push(list.expr);
+                }
+                break;
+            }
             below = below.max(value.height);
             match label {
                 Some(label) if !labels.insert(label.text.clone()) => {

@@ -182,8 +182,8 @@ impl<'a> Lexer<'a> {
 
     /// Whether a `{` here opens mixed dice, and not a block.
     fn expects_value(&self) -> bool {
-        use Kind::{Assign, Comma, Open, OpenList, Operator, Return};
-        matches!(self.last(), None | Some(Operator(_) | Assign(_) | Open | OpenList | Comma | Return))
+        use Kind::{Assign, Colon, Comma, Open, OpenList, Operator, Return};
+        matches!(self.last(), None | Some(Operator(_) | Assign(_) | Open | OpenList | Comma | Colon | Return))
     }
 
     fn number(&mut self) -> Result<()> {
@@ -338,6 +338,7 @@ impl<'a> Lexer<'a> {
                 (Kind::CloseList, 1)
             }
             (',', _) => (Kind::Comma, 1),
+            (':', _) if self.brackets.last() == Some(&Bracket::Call) => (Kind::Colon, 1),
             ('.', _) => (Kind::Dot, 1),
             (';', _) => (Kind::Semicolon, 1),
             _ => {

@@ -2,6 +2,7 @@
 
 pub mod ast;
 mod average;
+mod chart;
 mod error;
 mod expression;
 mod lexer;

@@ -12,7 +12,7 @@ pub fn parse_row_key(key: &str) -> Result<(i64, i64), SyntaxError> {
     let span = Span { start: 0, end: key.len() };
     let Some((low, high)) = ends(key) else {
         return Err(SyntaxError::new(span, format!("cannot read `{}` as a row's numbers", excerpt(key)))
-            .help("write `7`, `1-9`, `\"20+\"` for 20 or more, or `1-` for 1 or less"));
+            .help("write `7`, `1-9`, `\"20+\"` for 20 or more, or `1-` for 1 or less; a name follows a colon, as in `\"6: Reef\"`"));
     };
     if low > high {
         let help = if key.trim_start_matches(is_space).starts_with("00") {

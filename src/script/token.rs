@@ -42,6 +42,7 @@ pub enum Kind {
     OpenList,
     CloseList,
     Comma,
+    Colon,
     Dot,
     Semicolon,
     Newline,

@@ -1,5 +1,6 @@
-//! Checks tables that have columns, and those whose rows give several named values.
+//! Checks tables that have columns, those whose rows give several named values, and `chart(…)`.
 
+use super::calls::Written;
 use super::checker::Checker;
 use super::statement::settle_type;
 use super::tree::{Block, Expr, ExprKind, Local, Stmt, StmtKind};
@@ -54,6 +55,42 @@ impl<'d> Checker<'_, 'd> {
             (None, _) => return self.refuse(whole, "this row is not a list of values", values_wanted(table)),
         };
         Ok(vec![Stmt { kind: StmtKind::Value(value), span: whole }])
+    }
+
+    /// `chart(x, 0: 10%, 2: 25%)`, whose steps the parser has made into two lists.
+    pub fn steps(&mut self, written: Written<'d>) -> Result<Expr> {
+        use ast::ExprKind::List;
+        let span = written.span;
+        let (number, from, values) = match (written.args, written.named) {
+            ([number, from @ ast::Expr { kind: List(starts), .. }, ast::Expr { kind: List(values), .. }], [])
+                if starts.len() == values.len() && !values.is_empty() =>
+            {
+                (self.number(number)?, self.typed(from, Type::List(Item::Number))?, values)
+            }
+            _ => {
+                let help = "call it as `chart(margin, 0: 10%, 2: 25%, 4: 50%)`";
+                return self.refuse(span, "a chart takes a number, and then its steps", help);
+            }
+        };
+        if let ExprKind::Items { items, .. } = &from.kind
+            && let Some([_, late]) =
+                items.array_windows().find(|[a, b]| a.constant().zip(b.constant()).is_some_and(|(a, b)| a >= b))
+        {
+            return self.refuse(late.span, "this step does not start above the one before", "put the lowest first");
+        }
+        let first = self.item(&values[0])?;
+        let ty = self.list_type(&first)?.item().unwrap_or(Type::Number);
+        let mut cells = vec![self.node(ExprKind::Empty, ty, span), first];
+        for value in &values[1..] {
+            cells.push(self.typed(value, ty)?);
+        }
+        let place = self.declare("", Type::Number, false, None);
+        let found = self.list_call(ListFunction::Bracket, vec![number, from], Type::Number, span);
+        let statements =
+            [StmtKind::Let { local: place, value: found }, StmtKind::Value(self.cell_at(place, cells, 0, span))];
+        // Only an `if` holds statements inside a formula.
+        let (condition, then) = (self.literal(1.0, span).into(), statements.map(|kind| Stmt { kind, span }).into());
+        Ok(self.node(ExprKind::If { condition, then, otherwise: Vec::new() }, ty, span))
     }
 
     fn refuse_ragged(&self, given: usize, wanted: usize, key: &str, span: Span) -> Result<()> {

@@ -136,7 +136,9 @@ impl<'d> Checker<'_, 'd> {
     /// A call that becomes something other than a [`Call`], if this is one.
     pub fn list_function(&mut self, signature: &'static Signature, written: Written<'d>) -> Result<Option<Expr>> {
         let (args, span) = (written.args, written.span);
-        if signature.takes(args.len()).is_none() || !written.named.is_empty() {
+        if signature.function == Function::Chart {
+            return self.nested(|checker| checker.steps(written)).map(Some);
+        } else if signature.takes(args.len()).is_none() || !written.named.is_empty() {
             return Ok(None);
         }
         let is_query = args.first().is_some_and(|first| matches!(first.kind, ast::ExprKind::Query(_)));

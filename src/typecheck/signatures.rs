@@ -20,8 +20,9 @@ pub enum Function {
     Best,
     /// With a query, what a formula gives for each item; with a number, what it gives each of so many times.
     ListOf,
-    /// A call of one of these four is an expression of its own kind.
+    /// A call of one of these five is an expression of its own kind.
     List(ListFunction),
+    Chart,
     Die,
     Pool,
     Draw,
@@ -214,6 +215,7 @@ pub const SIGNATURES: &[Signature] = {
         pure("without", F::List(ListFunction::Without), &[("list", Takes::Anything), ("item", Takes::Anything)], Gives::List),
         pure("numbers", F::List(ListFunction::Numbers), &[("first", NUMBER), ("last", NUMBER)], SOME_NUMBERS),
         pure("bracket", F::List(ListFunction::Bracket), &[("x", NUMBER), ("limits", NUMBERS)], A_NUMBER),
+        Signature { arity: Arity::More(Takes::Anything), ..pure("chart", F::Chart, &[("x", NUMBER), ("from: value", Takes::Anything)], Gives::Item) },
         pure("d", F::Die, &[("sides", NUMBER)], A_NUMBER),
         Signature { arity: Arity::More(NUMBER), ..pure("pool", F::Pool, &[("dice", NUMBER)], SOME_NUMBERS) },
         Signature { arity: Arity::LastOptional, ..action("draw", F::Draw, &[("deck", Takes::Anything), ("full_deck", Takes::Anything)], Gives::Item) },

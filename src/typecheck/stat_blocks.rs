@@ -98,6 +98,7 @@ impl<'d> Checker<'_, 'd> {
         };
         let mut block =
             StatBlock { name, source, is_voyager: index.is_none(), parts: Vec::new(), upgrades: Vec::new() };
+        self.symbols.fields.refuse_hiding_columns(self.document)?;
         self.fields_of(Owner::Unit)?;
         self.fields_of(Owner::Part)?;
         self.in_definition(block.noun(), name, |checker| {

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import fc from "fast-check";
 import { addVariant, removeVariant, renameVariant } from "../src/forms/variants";
+import { longhand, writeOut } from "../src/toml/book";
 import { remove, set } from "../src/toml/edit";
 import { parse } from "../src/toml/parse";
 import { at, leaves, type Path, spellPath, startsWith } from "../src/toml/value";
@@ -70,4 +71,22 @@ test("the baseline and the bounds follow a variant", () => {
     text.replaceAll('"a"', '"Old way"').replace(".a]", '."Old way"]'),
   );
   expect(removeVariant(text, "a")).toBe('[variants.b]\n\n[[expect]]\nvariant = "b"\n');
+});
+
+test("a row as a book prints it is read by its keys, and written out alone before it is changed", () => {
+  const text = readFileSync("../scenarios/templates/pool-ruleset.toml", "utf8");
+  const isKey = (_: string, key: string) => key === "officers";
+  const read = (it: string) => longhand(parse(it)?.root, isKey);
+  expect(at(read(text), ["ships", "cutter", "components", "hull"])).toEqual({ hp: 30, armour: 1 });
+  expect(at(read(text), ["tables", "lucky_shot", "rows", "1-3"])).toEqual({ name: "Splinters", do: "foe.crew -= 1d4" });
+  for (const path of [
+    ["ships", "cutter", "crew"],
+    ["tables", "lucky_shot", "rows", "4-6"],
+    ["tables", "range_dice", "rows", "5+"],
+  ]) {
+    const written = writeOut(text, [], path, isKey);
+    expect(at(parse(written)?.root, path)).toEqual(at(read(text), path));
+    expect(read(written)).toEqual(read(text));
+    expect(written).toContain("brig = [100,");
+  }
 });

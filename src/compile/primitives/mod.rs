@@ -75,7 +75,7 @@ impl<'d> Pass<'d> {
             Function::End => self.end(call),
             Function::Note => self.note(call),
             Function::ShowArc => self.show_arc(call),
-            Function::Emit | Function::List(_) | Function::Die | Function::Pool | Function::Draw => {
+            Function::Emit | Function::List(_) | Function::Chart | Function::Die | Function::Pool | Function::Draw => {
                 unreachable!("it is an expression of its own")
             }
         }?;

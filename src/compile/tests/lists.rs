@@ -28,6 +28,9 @@ fn lists_are_values() {
         ("for n in numbers(2, 9) where n > 3 { x += n; if n == 5 { break } }", 9.0),
         ("x = best(n in [4, -7, 7], abs(n)) + highest([]) + (not [])", -6.0),
         ("x = bracket(-1, [0, 5]) + 10 * bracket(5, [0, 5])", 31.0),
+        ("for n in [-1, 0, 1.5, 2, 99] { x = 10 * x + chart(n, 0: 1, 2: 5, sides: 7) }", 1157.0),
+        ("x = (chart(3, 1: bow, 3: stern,) == stern) + 10 * (chart(0, 1: bow) == none)", 11.0),
+        ("x = chart(1, 1: 0, 2: draw(cards)) + chart(chart(5, 5: 50%), 25%: count(cards))", 4.0),
         ("x = ranges(2, -5) + 10 * ranges(3, 3) + 100 * ranges(4, 99) + 1000 * ranges(9, 4)", 6921.0),
         ("repeat 4 { x += draw(cards) }; x += 100 * count(cards)", 8.0),
         ("repeat 7 { x += draw(cards, [1, 2, 3]) }", 14.0),
@@ -57,6 +60,7 @@ fn play_and_odds_both_meet_the_exact_means() {
         a.max(b).max(c) * matches + [a, b, c].into_iter().filter(|&die| die == 6.0).count() as f64
     };
     for (formula, expected) in [
+        ("1 + chart(d6, 2: 6, 4: d4, 6: {d2, d2}kh1)", 1.0 + (2.0 * 6.0 + 2.0 * 2.5 + 1.75) / 6.0),
         ("d(sides) + 2d(d2 * 2)", 4.5 + 4.0),
         ("4dF + dF + d{1,1,2,3}", 1.75),
         ("7d6cs>=5", 7.0 / 3.0),

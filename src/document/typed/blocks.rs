@@ -30,7 +30,8 @@ pub fn stat_block(node: &Node, creature: bool, document: &Document) -> Result<St
         );
     };
     if hull.get("hp").is_none() {
-        return Err(Fault::at(&node.key, "the hull of this stat block has no `hp`"));
+        return Err(Fault::at(&node.key, "the hull of this stat block has no `hp`")
+            .help("add it, as in `components.hull.hp = 100`"));
     }
     refuse_misspelt_components(node)?;
     if let Some(hp) = hull.get("hp").filter(|hp| hp.as_number() == Some(0.0)) {
@@ -39,7 +40,9 @@ pub fn stat_block(node: &Node, creature: bool, document: &Document) -> Result<St
     if let Some(count) = hull.get("count").filter(|count| count.as_number() != Some(1.0)) {
         return Err(Fault::at(&count.place, "a stat block has exactly one hull"));
     }
-    let components = each(node, "components", "component", |_, node| part(node, true, document))?;
+    // A game with no armour class, or with an attack roll of its own, may well have no types of damage.
+    let is_d20 = hull.get("ac").is_some();
+    let components = each(node, "components", "component", |_, node| part(node, true, is_d20, document))?;
     if let Some((name, twin)) = node.under("aboard").find(|(name, _)| components.contains_key(*name)) {
         return Err(Fault::at(&twin.key, format!("`{name}` is the name of a component too")));
     }
@@ -51,7 +54,7 @@ pub fn stat_block(node: &Node, creature: bool, document: &Document) -> Result<St
         officers: node.under("officers").map(|(post, node)| officer(post, node, document)).collect::<Result<_>>()?,
         defences: defences(node, document)?,
         components,
-        aboard: each(node, "aboard", "part", |_, node| part(node, false, document))?,
+        aboard: each(node, "aboard", "part", |_, node| part(node, false, is_d20, document))?,
         upgrades: upgrades(node, document)?,
         place: node.key.clone(),
     })
@@ -139,15 +142,15 @@ fn defences(node: &Node, document: &Document) -> Result<Defences> {
     Ok(Defences { immune: list("immune")?, resistant: list("resistant")?, vulnerable: list("vulnerable")? })
 }
 
-pub fn part(node: &Node, is_component: bool, document: &Document) -> Result<Part> {
+pub fn part(node: &Node, is_component: bool, is_d20: bool, document: &Document) -> Result<Part> {
     let plain: Vec<&str> = PART_STATS.into_iter().filter(|key| *key != "range").chain(["magical"]).collect();
     let mut stats = stats(node, &keys::PART, &plain, &document.part_fields)?;
     let is_weapon = node.get("damage").is_some();
     // A weapon with neither `ac` nor `hp` is one that cannot be shot away.
     let is_target = is_component && (!is_weapon || node.get("ac").or(node.get("hp")).is_some());
-    // A game with an attack roll of its own may well have no types of damage.
     let settles_attacks = |routine: &Routine| matches!(&routine.kind, RoutineKind::Rule(Rule { on: Some(on), .. }) if on.text == "attack_roll");
-    let needs_type = is_weapon && node.get("type").is_none() && !document.routines.values().any(settles_attacks);
+    let needs_type =
+        is_d20 && is_weapon && node.get("type").is_none() && !document.routines.values().any(settles_attacks);
     for (key, needed) in [("hp", is_target), ("type", needs_type), ("range", is_weapon && is_component)] {
         if needed {
             required(node, key)?;

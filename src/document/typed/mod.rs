@@ -2,19 +2,21 @@
 
 mod blocks;
 mod grades;
+mod missing;
 mod party;
 mod phases;
 mod play;
 mod routines;
 
 pub use blocks::added;
+pub use missing::required;
 
 use super::flatten::Flat;
-use super::keys;
 use super::model::{Assumption, Code, Document, Effect, Event, Field, Metric, Name, Named, Value};
-use super::node::Node;
+use super::node::{Item, Node};
 use super::path::KeyPath;
 use super::shape::Shape;
+use super::{book, keys};
 use crate::fault::{Fault, Place, Result};
 
 pub fn document(flat: &Flat, title: Option<String>) -> Result<Document> {
@@ -77,10 +79,6 @@ fn each<T>(parent: &Node, key: &str, noun: &str, read: impl Fn(&str, &Node) -> R
     parent.under(key).map(entry).collect()
 }
 
-pub fn required<'a>(node: &'a Node, key: &str) -> Result<&'a Node> {
-    node.get(key).ok_or_else(|| Fault::at(&node.key, format!("`{key}` is missing")))
-}
-
 /// The text of a node as a name.
 pub fn name(node: &Node) -> Name {
     Name { text: node.as_str().unwrap_or_default().into(), place: node.place.clone() }
@@ -136,8 +134,14 @@ fn field(name: &str, node: &Node, of: &Shape) -> Result<Field> {
     if min.zip(max).is_some_and(|(min, max)| min > max) {
         return Err(Fault::at(&required(node, "min")?.place, "`min` is more than `max`"));
     }
+    let is_only_named = book::is_only_named(node);
     Ok(Field {
-        default: required(node, "value")?.formula()?,
+        default: if is_only_named {
+            node.with(Item::Integer(0)).formula()
+        } else {
+            required(node, "value")?.formula()
+        }?,
+        is_only_named,
         min,
         max,
         each_use: node.says("each_use"),

@@ -90,7 +90,7 @@ fn character(label: &str, layers: impl IntoIterator<Item = Node>, flat: &Flat, d
         check_level(&level, document)?;
     }
     entries.retain(|key, _| !matches!(&**key, "role" | "about"));
-    let mut part = part(&top.with_entries(entries), false, document)?;
+    let mut part = part(&top.with_entries(entries), false, true, document)?;
     if let Some(hp) = part.stats.get("hp").filter(|hp| number_of(&hp.code, document).is_some_and(|(hp, _)| hp <= 0.0)) {
         return Err(Fault::at(&hp.code.place, "a character must start with some hit points"));
     }

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use crate::document::model::{Code, Document};
+use crate::fault::{Fault, Result};
 use crate::program::layout::{cell, part, unit};
 use crate::program::math::{max, min};
 use crate::program::tables::{Owner, Role};
@@ -154,6 +155,21 @@ impl<'d> Fields<'d> {
             });
         }
         fields
+    }
+
+    /// A field that only a column names may not hide one of the engine's, as a declared one may.
+    pub fn refuse_hiding_columns(&self, document: &'d Document) -> Result<()> {
+        for (owner, all) in [(Owner::Unit, &document.unit_fields), (Owner::Part, &document.part_fields)] {
+            let hides = |name: &'d str| self.built_in.contains_key(&(owner, name));
+            if let Some((name, field)) = all.iter().find(|(name, field)| field.is_only_named && hides(name)) {
+                return Err(Fault::at(
+                    &field.place,
+                    format!("`{name}` is kept by the engine, and not by a stat block"),
+                )
+                .help("give the column another name"));
+            }
+        }
+        Ok(())
     }
 
     fn add(&mut self, field: Field<'d>) {

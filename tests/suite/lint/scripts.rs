@@ -27,6 +27,7 @@ fn conditions_that_never_or_always_hold() {
     }
     assert_eq!(at_dawn("let r = d20; if r == 21 { miles += 1 }"), [NEVER]);
     assert_eq!(at_dawn("let r = d20; r += x; if r == 21 { miles += 1 }"), NONE);
+    assert_eq!(at_dawn("miles += chart(d20, 5: 1, 10: 2)"), NONE);
     assert_eq!(on_a_voyage("rules.r = { on = 'dawn', when = 'd6 > 6', do = 'miles += 1' }"), [NEVER]);
     assert_eq!(on_a_voyage("metrics.m = { value = 'days', when = 'days < 0' }"), [NEVER]);
 }

@@ -38,13 +38,15 @@ export function TableForm({ layer, name }: { layer: Layer; name: string }): JSX.
   };
   /** Gives rows other numbers, or with none takes them out. */
   const renumber = (changes: [Row, string | undefined][]): void =>
-    layer.edit((text, whole) =>
-      changes.reduce((it, [row, key]) => {
-        const old: Path = whole([...path, row.key]);
-        if (key === undefined) return remove(it, old);
-        const moved = at(layer.written, [...path, row.key]) === undefined ? it : rename(it, old, key);
-        return set(moved, whole([...path, key]), content(row));
-      }, text),
+    layer.edit(
+      (text, whole) =>
+        changes.reduce((it, [row, key]) => {
+          const old: Path = whole([...path, row.key]);
+          if (key === undefined) return remove(it, old);
+          const moved = at(layer.written, [...path, row.key]) === undefined ? it : rename(it, old, key);
+          return set(moved, whole([...path, key]), content(row));
+        }, text),
+      path,
     );
   const moveStart = (above: Row, row: Row, typed: string): void => {
     const low = Number(typed);

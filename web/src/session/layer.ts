@@ -1,6 +1,9 @@
 // The part of a file that a form edits: its top, or one variant. Paths are those of the merged document.
+
+import { shapesAt } from "../engine/built-in";
 import type { Description } from "../engine/types";
 import { textOf, write } from "../store/files";
+import { longhand, writeOut } from "../toml/book";
 import { remove, rename, set } from "../toml/edit";
 import { parse } from "../toml/parse";
 import { at, entriesAt, isTable, names, type Path, spellPath, type Table, type Value } from "../toml/value";
@@ -23,6 +26,10 @@ function creatureShorthand(path: Path): Path | undefined {
   return isToughness ? [section, name, key] : undefined;
 }
 
+function isBlockKey(section: string, key: string): boolean {
+  return shapesAt([section, ""]).some(({ properties }) => properties && Object.hasOwn(properties, key));
+}
+
 export class Layer {
   private readonly prefix: Path;
 
@@ -38,9 +45,9 @@ export class Layer {
     return parse(textOf(this.file) ?? "")?.root;
   }
 
-  /** What the file says in this layer, as it says it. */
+  /** What the file says in this layer, with any rows that are written as a book prints them spelt out. */
   get written(): Value | undefined {
-    return at(this.top, this.prefix);
+    return longhand(at(this.top, this.prefix), isBlockKey);
   }
 
   /** How this layer spells a path, or would. */
@@ -77,10 +84,10 @@ export class Layer {
     return entriesAt(this.description.document, [name]);
   }
 
-  /** Applies a change to the file's text. `whole` gives a path from the top of the file. */
-  edit(change: (text: string, whole: (path: Path) => Path) => string, field?: Path): void {
+  /** Applies a change at a path to the file's text. `whole` gives a path from the top of the file. */
+  edit(change: (text: string, whole: (path: Path) => Path) => string, changed: Path = [], field?: Path): void {
     const whole = (path: Path): Path => [...this.prefix, ...path];
-    let text = change(textOf(this.file) ?? "", whole);
+    let text = change(writeOut(textOf(this.file) ?? "", this.prefix, changed, isBlockKey), whole);
     // A variant that was written with dotted keys would go with the last of them.
     if (this.written !== undefined && at(parse(text)?.root, this.prefix) === undefined)
       text = set(text, this.prefix, {});
@@ -98,13 +105,13 @@ export class Layer {
 
   set(path: Path, value: Value): void {
     const spelt = this.spelling(path);
-    this.edit((text, whole) => set(this.expanded(text, spelt), whole(spelt), value), path);
+    this.edit((text, whole) => set(this.expanded(text, spelt), whole(spelt), value), path, path);
   }
 
   /** Takes back what this layer says, so that what lies beneath shows. */
   reset(path: Path): void {
     const spelt = this.spelling(path);
-    this.edit((text, whole) => remove(this.expanded(text, spelt), whole(spelt)));
+    this.edit((text, whole) => remove(this.expanded(text, spelt), whole(spelt)), path);
   }
 
   private isOnlyHere(path: Path): boolean {
@@ -121,10 +128,12 @@ export class Layer {
   /** Gives an entry's value to another name, in its place. */
   swap(path: Path, name: string): void {
     const [other, value, isOnlyHere] = [[...path.slice(0, -1), name], this.get(path) ?? 1, this.isOnlyHere(path)];
-    this.edit((text, whole) =>
-      isOnlyHere
-        ? rename(remove(text, whole(other)), whole(path), name)
-        : set(set(text, whole(path), false), whole(other), value),
+    this.edit(
+      (text, whole) =>
+        isOnlyHere
+          ? rename(remove(text, whole(other)), whole(path), name)
+          : set(set(text, whole(path), false), whole(other), value),
+      path,
     );
   }
 
