@@ -222,8 +222,9 @@ impl<'s> Auditor<'s> {
         .flatten()
         .map(|metric| &metric.name);
         let bounded = self.entries[0].case.scenario.expects.iter().map(|expect| &expect.metric.text);
-        let all =
-            own.clone().take(1).chain(bounded).chain(own).filter(|name| means().any(|each| each.metric.name == **name));
+        let asked = means().map(|each| &each.metric.name).find(|name| self.entries[0].case.scenario.is_answer(name));
+        let all = asked.into_iter().chain(own.clone().take(1)).chain(bounded).chain(own);
+        let all = all.filter(|name| means().any(|each| each.metric.name == **name));
         IndexSet::<&String>::from_iter(all).into_iter().take(MOST_LEADING).cloned().collect()
     }
 

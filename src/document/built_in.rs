@@ -13,6 +13,11 @@ pub fn text(path: &str) -> Option<String> {
     String::from_utf8(Shipped::get(path).filter(|_| plain)?.data.into_owned()).ok()
 }
 
+/// The text under a key at the top of such a file.
+pub fn setting(path: &str, key: &str) -> Option<String> {
+    super::read::document(&super::read::source(path, &text(path)?, true)).ok()?.text(key)
+}
+
 /// The file of `sky` or of `sky/hazards`.
 pub fn rules_path(name: &str) -> String {
     ["rules/", name, if name.contains('/') { ".toml" } else { "/all.toml" }].concat()

@@ -63,8 +63,12 @@ impl DecisionOption {
 /// A single value as `--set` takes it. A name loses the quotes that a script would give it.
 pub fn spelt(node: &Node) -> String {
     let Some(text) = node.as_str().map(str::trim) else { return node.to_string() };
-    let bare = text.strip_prefix('\'').and_then(|text| text.strip_suffix('\'')).filter(|name| !name.contains('\''));
-    bare.unwrap_or(text).to_owned()
+    quoted_name(text).unwrap_or(text).to_owned()
+}
+
+/// `hull`, for the script `'hull'`.
+pub fn quoted_name(script: &str) -> Option<&str> {
+    script.strip_prefix('\'')?.strip_suffix('\'').filter(|name| !name.contains('\''))
 }
 
 impl Variant {

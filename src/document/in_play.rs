@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Variant;
 use super::model::Play;
+use super::{Node, Variant};
 use crate::script::ast::ExprKind;
 use crate::script::walk;
 
@@ -11,28 +11,41 @@ const ROUTINES: [&str; 3] = ["rules", "tables", "checks"];
 
 impl Variant {
     /// `touched` is what the compiler reached, and `times` says how often a rule, table or check ran, if it is counted.
-    /// A caveat is in play wherever it is touched.
     pub fn assumptions_in_play(&self, touched: &[String], times: impl Fn(&str) -> Option<u64>) -> Vec<String> {
         let idle = self.idle(touched, times);
-        let in_play = Vec::from_iter(touched.iter().filter(|path| !idle.contains(path.as_str())).cloned());
+        self.assumptions_bearing_on(touched, |path| idle.contains(path))
+    }
+
+    /// Those that bear on something touched that is not idle. A caveat bears wherever it is touched.
+    pub fn assumptions_bearing_on(&self, touched: &[String], is_idle: impl Fn(&str) -> bool) -> Vec<String> {
+        let in_play = Vec::from_iter(touched.iter().filter(|path| !is_idle(path)).cloned());
         let all = self.document.assumptions.iter();
         let bearing = all.filter(|(_, each)| each.bears_on(if each.caveat { touched } else { &in_play }));
         bearing.map(|(name, _)| name.clone()).collect()
     }
 
-    /// What never ran, and what only that uses. An effect may matter by being there, so none is idle.
+    /// What never ran or was never applied, and what only that uses.
     fn idle<'t>(&self, touched: &'t [String], times: impl Fn(&str) -> Option<u64>) -> HashSet<&'t str> {
         let (users, reached) = (self.users(), HashSet::<&str>::from_iter(touched.iter().map(String::as_str)));
         let (mut idle, mut open) = (HashSet::new(), Vec::new());
-        for path in touched.iter().map(String::as_str).filter(|path| !path.starts_with("effects.")) {
-            match (times(path), path.split_once('.')) {
-                (Some(0), _) => _ = idle.insert(path),
-                (None, Some((table, name))) if table == "params" || ROUTINES.contains(&table) => {
-                    let listens = self.merged.get(table).and_then(|all| all.get(name)?.get("on")).is_some();
-                    open.extend(users.get(name).filter(|_| !listens).map(|users| (path, users)));
+        for path in touched.iter().map(String::as_str) {
+            let Some((table, name)) = path.rsplit_once('.') else { continue };
+            let is_never = match times(path) {
+                // An upgrade is there from the start, and is never counted.
+                Some(0) => table != "effects" || !is_fitted(&self.merged, name),
+                // A rule whose `when` is known to be false has no code, and so no count.
+                None if table == "rules" => true,
+                None if table == "params" || ROUTINES.contains(&table) => {
+                    open.extend(users.get(name).map(|users| (path, users)));
+                    false
                 }
-                _ => {}
-            }
+                None if table.starts_with("fields.") => {
+                    open.extend(users.get(&format!(".{name}")).map(|users| (path, users)));
+                    false
+                }
+                _ => false,
+            };
+            idle.extend(is_never.then_some(path));
         }
         loop {
             let is_idle = |user: &Option<String>| {
@@ -46,20 +59,25 @@ impl Variant {
         }
     }
 
-    /// For each name, the params and routines whose scripts use it. `None` is a use that is not known to be idle.
+    /// For each name, and each `.field`, the params, routines and effects whose scripts use it.
+    /// `None` is a use that is not known to be idle.
     fn users(&self) -> HashMap<String, Vec<Option<String>>> {
         let mut users = HashMap::<String, Vec<Option<String>>>::new();
         for (path, code) in self.scripts(|_| true) {
             let user = match &path.0[..] {
                 [table, ..] if table == "assumptions" || table == "decisions" => continue,
                 [_, _, key] if key == "when" => None,
-                [table, name, ..] if table == "params" || ROUTINES.contains(&&**table) => {
-                    Some(format!("{table}.{name}"))
+                [table, name, ..] if table == "params" || table == "effects" || ROUTINES.contains(&&**table) => {
+                    Some(format!("{table}.{}", super::spell(name)))
                 }
                 _ => None,
             };
-            for name in names_in(&code.tree) {
-                users.entry(name.into()).or_default().push(user.clone());
+            let fields = walk::expressions(&code.tree).into_iter().filter_map(|expr| match &expr.kind {
+                ExprKind::Field { field, .. } => Some(format!(".{}", field.text)),
+                _ => None,
+            });
+            for name in names_in(&code.tree).map(String::from).chain(fields) {
+                users.entry(name).or_default().push(user.clone());
             }
         }
         let own =
@@ -70,6 +88,11 @@ impl Variant {
         }
         users
     }
+}
+
+/// Whether any `upgrades` under a node lists that effect.
+fn is_fitted(node: &Node, effect: &str) -> bool {
+    node.entries().any(|(key, inner)| key == "upgrades" && inner.get(effect).is_some() || is_fitted(inner, effect))
 }
 
 /// The words and the callees of a script.

@@ -26,6 +26,7 @@ const WORDS: Shape = Map(Word, &Present);
 
 const ABOUT: Key = key("about", Text, "One line that says what this is.");
 const VARIANT_LABEL: Key = key("label", Text, "What reports call it, such as \"with a double hull\".");
+const CAUSE_LABEL: Key = key("label", Text, "What reports call it as a cause of harm, such as \"hunger\".");
 const REPLACE: Key = key("replace", Truth, "Discard what lower layers said of this.");
 const UPGRADES: Key = key("upgrades", Map(Label, &Present), "The effects fitted to it.");
 
@@ -285,6 +286,7 @@ const RULE: Record = record("rule", &[ROUTINE, &[
     key("when", Value, "It is skipped unless this holds."),
     key("recharge", Text, "How long a unit must wait to use it again, such as \"2d6 hours\"."),
     key("cause", Truth, "Whether reports blame it for the harm done while it runs."),
+    CAUSE_LABEL,
     key("waits", Truth, "Whether a call of it in a simultaneous phase is put off until the phase ends."),
 ]]);
 
@@ -324,6 +326,7 @@ const CHECK: Record = record("check", &[ROUTINE, &[
     key("success", Script, "Runs if at least half pass."),
     key("failure", Script, "Runs if fewer than half pass."),
     key("total_failure", Script, "Runs if none pass. If it is left out, `failure` runs."),
+    CAUSE_LABEL,
 ]]);
 
 #[rustfmt::skip]
@@ -332,6 +335,7 @@ const EFFECT: Record = record("effect", &[&[
     key("price", Number(Bounds::NOT_NEGATIVE), "In gold pieces. An effect with a price is an upgrade."),
     key("slot", Text, "The slot that it fills."),
     key("fits", Text, "What bears it: \"part\", \"weapon\" or a component's name. A unit, if left out."),
+    CAUSE_LABEL,
     ABOUT,
     REPLACE,
 ]]);

@@ -7,6 +7,10 @@ impl Scenario {
     pub fn answer(&self) -> Option<&Node> {
         self.settings.get("answer")
     }
+
+    pub fn is_answer(&self, metric: &str) -> bool {
+        self.answer().and_then(Node::as_str) == Some(metric)
+    }
 }
 
 impl Variant {

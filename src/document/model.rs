@@ -170,6 +170,8 @@ pub struct Character {
 pub struct Routine {
     pub args: Vec<Arg>,
     pub kind: RoutineKind,
+    /// What reports call it as a cause.
+    pub label: Option<String>,
     /// Its key, in the highest layer that says anything of it.
     pub place: Place,
     /// Whether only built-in layers speak of it.
@@ -266,6 +268,8 @@ pub struct Effect {
     pub fits: Option<Name>,
     /// Scripts by event, with where each event's key stands.
     pub on: Named<(Code, Place)>,
+    /// What reports call it as a cause.
+    pub label: Option<String>,
     pub built_in: bool,
 }
 
@@ -314,6 +318,8 @@ pub struct Side {
     pub tactic: Option<Name>,
     /// Whether the voyaging ship fights on this side.
     pub voyager: bool,
+    /// Whether the party is aboard its first ship, in a battle scenario.
+    pub has_party: bool,
     /// Unit fields, set on each of the side's units as it joins: `target = "sails"`, `quality = 2`, `heading = 90`.
     pub stats: Named<Stat>,
     /// Fitted to each of the side's `units`.

@@ -22,7 +22,7 @@ impl KeyPath {
             Vec::from_iter(self.0.iter().map(String::as_str))[..],
             [.., "about"]
                 | ["labels", ..]
-                | ["metrics", _, "label"]
+                | ["metrics" | "rules" | "checks" | "effects", _, "label"]
                 | [.., "sides", _, "label"]
                 | ["params", _, "internal"]
         )

@@ -124,7 +124,7 @@ pub fn shop(shop: &Shop, Catalogue { offers, .. }: &Catalogue) -> CsvTable {
         .number("mean", offers.iter().map(|offer| Some(offer.effect?.level.mean)))
         .text("slot", offers.iter().map(|offer| offer.upgrade.slot.as_deref().unwrap_or_default()))
         .text("beaten_by", offers.iter().map(|offer| offer.beaten_by.as_deref().unwrap_or_default()))
-        .text("note", offers.iter().map(|offer| offer.remark()))
+        .text("note", offers.iter().map(|offer| offer.remark(str::to_owned)))
         .flag("thin", offers.iter().map(|offer| Some(offer.effect?.difference.thin)))
 }
 

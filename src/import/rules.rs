@@ -8,7 +8,10 @@ use crate::document::model::{Document, Field};
 use crate::document::{Scenario, built_in, quote};
 
 /// Whose ships lend their crews when the user names no rule set.
-pub const USUAL_RULE_SET: &str = "saltmarsh";
+fn usual_rule_set() -> &'static str {
+    static NAME: LazyLock<Option<String>> = LazyLock::new(|| built_in::setting("import/defaults.toml", "ruleset"));
+    NAME.as_deref().expect("the defaults are built in")
+}
 
 /// A topic of `core`. Each holds those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,13 +131,13 @@ pub struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub fn name(self) -> &'a str {
-        self.named.map_or(USUAL_RULE_SET, |named| named.name)
+        self.named.map_or(usual_rule_set(), |named| named.name)
     }
 
     pub fn document(self) -> &'a Document {
         match self.named {
             Some(named) => named.document,
-            None => rule_sets(|name| name == USUAL_RULE_SET).next().expect("the usual rule set is built in"),
+            None => rule_sets(|name| name == usual_rule_set()).next().expect("the usual rule set is built in"),
         }
     }
 

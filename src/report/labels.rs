@@ -1,7 +1,7 @@
 //! What reports call variants, sides and metrics: the file's labels, or else their names as words.
 
-use crate::document::Scenario;
 use crate::document::model::Play;
+use crate::document::{Node, Scenario};
 use crate::program::outline::{Fate, Metric, MetricKind, Role};
 use crate::words::english::{is_plural, spaced};
 
@@ -40,8 +40,12 @@ impl<'a> Labels<'a> {
 
     /// The same as a table has it, in quotes if it is several words, to stand as a noun in a sentence.
     pub fn named(self, variant: usize) -> String {
-        let label = self.variant(variant);
-        if label.contains(' ') { format!("“{label}”") } else { label }
+        as_noun(self.variant(variant))
+    }
+
+    /// The same for a metric: `sunk`, or `“hands lost”`.
+    pub fn named_metric(self, metric: &Metric) -> String {
+        as_noun(self.metric(metric))
     }
 
     /// `the navy`
@@ -105,8 +109,15 @@ impl<'a> Labels<'a> {
             Fate::Crippled => "crippled",
             Fate::Taken => "taken",
             Fate::Other => "otherwise beaten",
+            // A side with a goal of its own may have meant to get away.
+            Fate::DrivenOff if sides.iter().all(|side| self.has_goal(side)) => "safely away",
             Fate::DrivenOff => "driven off",
         }
+    }
+
+    fn has_goal(self, side: &str) -> bool {
+        let goal = |merged: &Node| merged.get("battle")?.get("sides")?.get(side)?.get("goal").map(drop);
+        self.0.variants.iter().all(|it| goal(&it.merged).is_some() && !it.document.unit_fields.contains_key("goal"))
     }
 
     pub fn is_all_creatures(self, side: &str) -> bool {
@@ -121,4 +132,8 @@ impl<'a> Labels<'a> {
     fn first(self, said: impl Fn(&'a crate::document::Variant) -> Option<&'a str>) -> Option<&'a str> {
         [&self.0.variants[self.0.baseline]].into_iter().chain(&self.0.variants).find_map(said)
     }
+}
+
+fn as_noun(label: String) -> String {
+    if label.contains(' ') { format!("“{label}”") } else { label }
 }

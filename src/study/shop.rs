@@ -15,6 +15,7 @@ use crate::harness::{Variant, pilot_seed};
 use crate::program::outline::Metric;
 use crate::stats::Interval;
 use crate::typecheck::check_all;
+use crate::words::english::spaced;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Upgrade {
@@ -41,17 +42,17 @@ pub struct Offer {
 }
 
 impl Offer {
-    /// What a buyer should know, if anything.
-    pub fn remark(&self) -> String {
+    /// What a buyer should know, if anything. `called` spells the name of another upgrade.
+    pub fn remark(&self, called: fn(&str) -> String) -> String {
         let loses_ships = self.effect.is_some_and(|effect| effect.arrivals_lost.is_some());
-        match self.verdict() {
+        match self.verdict(called) {
             verdict if !loses_ships => verdict,
             verdict if verdict.is_empty() => "fewer ships arrive".into(),
             verdict => format!("{verdict}; fewer ships arrive"),
         }
     }
 
-    fn verdict(&self) -> String {
+    fn verdict(&self, called: fn(&str) -> String) -> String {
         match (&self.upgrade.obstacle, self.effect, &self.beaten_by) {
             (Some(obstacle), ..) => obstacle.clone(),
             (_, None, _) => "no trial counted".into(),
@@ -61,7 +62,7 @@ impl Offer {
             _ if !self.clear && self.standing.is_some() => "turns on rare trials".into(),
             _ if !self.clear => "within noise".into(),
             _ if self.standing.is_none() => "does harm".into(),
-            (.., Some(other)) => format!("beaten by {other}"),
+            (.., Some(other)) => format!("beaten by {}", called(other)),
             _ => String::new(),
         }
     }
@@ -185,7 +186,7 @@ impl<'s> Shop<'s> {
         let nothing =
             Entry { name: "nothing".into(), case: self.subject.case(Vec::new()), baseline: None, change: None };
         let named = |entry: Entry<'s>| Entry {
-            change: Some(format!("the change in {} from {}", self.metric.name, entry.name)),
+            change: Some(format!("the change in {} from {}", spaced(&self.metric.name), spaced(&entry.name))),
             ..entry
         };
         [nothing].into_iter().chain(sets.map(entry).map(named)).collect()

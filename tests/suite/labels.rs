@@ -43,6 +43,21 @@ fn the_answer_leads_in_the_files_own_words_and_the_tables_keep_their_names() {
 }
 
 #[test]
+fn studies_lead_with_the_answer_in_the_same_words() {
+    let sandbox = Sandbox::with(&format!("effects.lucky_charm.price = 5\n{CHASE}"));
+    for (study, words) in [
+        ("sweep --over battle.distance=100,200", "• With no upgrade, “the cargo is saved” is "),
+        ("audit", "“new sails” changes “the cargo is saved” by "),
+        ("shop --metric saved --better more", "No upgrade clearly improves “the cargo is saved”."),
+    ] {
+        let flags = format!("{study} scenario.toml --trials 300 --no-charts --out {}", &study[..4]);
+        let printed = sandbox.evenkeel(&Vec::from_iter(flags.split(' '))).success().stdout;
+        assert!(printed.split_whitespace().collect::<Vec<_>>().join(" ").contains(words), "{printed}");
+        assert!(!printed.contains('_'), "{printed}");
+    }
+}
+
+#[test]
 fn an_order_that_luck_could_give_is_not_claimed() {
     let sandbox = run(&CHASE.replace("0.75", "0.27").replace("0.5", "0.26"), &["--trials", "100", "--seed", "3"]);
     let answer = &findings(&sandbox)[0];
@@ -63,6 +78,11 @@ fn a_shipped_battle_fills_one_screen_and_says_nothing_of_gold() {
     let printed =
         sandbox.evenkeel(&["run", "chase", "--trials", "200", "--no-charts", "--out", "out"]).success().stdout;
     assert!(printed.lines().count() <= 40 && printed.contains("• The cargo is saved in "), "{printed}");
+    let words = printed.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        words.contains("safely away") && !words.contains("pirate wins") && !words.contains("driven off"),
+        "{printed}"
+    );
     assert!(!printed.contains("gold") && !sandbox.read("out/report.md").contains("rations left"), "{printed}");
 }
 

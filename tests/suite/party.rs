@@ -69,3 +69,25 @@ fn the_calibration_table_is_what_the_rules_give() {
         }
     }
 }
+
+#[test]
+fn the_partys_defeat_is_explained_whichever_side_it_is_on() {
+    let sandbox = Sandbox::with(
+        "trials = 200
+        ships.raft.components.hull = { ac = 10, hp = 10 }
+        battle = { max_rounds = 1, sides = { them.units.raft = 1, us = { units.raft = 1, party = true } } }
+        rules.reef = { on = 'muster', when = 'not ship.carries_party', do = 'damage(ship.hull, 1 + 9 * chance(30%))' }
+        rules.whale = { on = 'round', do = 'damage(first(u in units where u.carries_party).hull, 10)' }",
+    );
+    let said = sandbox.evenkeel(&["run", "scenario.toml", "--no-charts"]).success().stdout;
+    assert!(said.contains("The loss of us comes from whale"), "{said}");
+}
+
+#[test]
+fn a_fight_with_no_party_and_no_boarding_rests_on_neither() {
+    let sandbox = Sandbox::new();
+    sandbox.evenkeel(&["run", "sea-monster", "--trials", "20", "--no-charts", "--out", "out"]).success();
+    let json: serde_json::Value = serde_json::from_str(&sandbox.read("out/run.json")).unwrap();
+    let is_in_play = |name: &str| json["assumptions_in_play"].as_array().unwrap().contains(&name.into());
+    assert_eq!(["party_figures", "fresh_morale", "creature_morale"].map(is_in_play), [false, false, true]);
+}

@@ -140,6 +140,12 @@ fn only_the_assumptions_in_play_are_listed() {
         assumptions.barge_pace = { reason = "Unused.", paths = ["ships.barge.pace"] }
         rules.kraken = { on = "dawn", when = "days > 5", do = "end(eaten)" }
         assumptions.kraken_eats = { reason = "Never met.", paths = ["rules.kraken"] }
+        rules.squid = { on = "dawn", when = false, do = "end(eaten)" }
+        assumptions.squid_eats = { reason = "Switched off.", paths = ["rules.squid"] }
+        fields.unit.dread = 1
+        rules.haunt = { on = "dawn", when = "days > 5", do = "apply(ship, haunted)" }
+        effects.haunted.on.dusk = "ship.crew -= ship.dread"
+        assumptions.haunting = { reason = "Never borne.", paths = ["effects.haunted", "fields.unit.dread"] }
         assumptions.no_weather = { reason = "There is no weather.", paths = ["rules.kraken"], caveat = true }
         "#,
         "100",
@@ -148,6 +154,8 @@ fn only_the_assumptions_in_play_are_listed() {
     let listed = |name: &str| names.iter().any(|it| *it == name);
     assert!(listed("reef_odds") && listed("raft_hull") && listed("no_weather") && !listed("barge_pace"), "{names:?}");
     assert!(!listed("kraken_eats"), "{names:?}");
+    let mut in_play = said.json["assumptions_in_play"].as_array().unwrap().iter();
+    assert!(listed("haunting") && !in_play.any(|it| it == "haunting" || it == "squid_eats"), "{}", said.json);
     assert!(said.printed.stdout.contains("! Caveat: There is no weather."));
     assert!(said.sandbox.read("out/report.md").contains("No odds are given."));
 }

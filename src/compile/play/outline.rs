@@ -116,9 +116,13 @@ impl Pass<'_> {
         }
         self.values.parts.iter_mut().for_each(|part| part.cause = renumber(part.cause));
         let words = |name: &str| name.replace('_', " ");
+        let called = |name, label: &Option<String>| label.clone().unwrap_or_else(|| words(name));
         let name = |&cause: &u32| match self.interned.causes.get_index(cause as usize) {
             None => ("other".into(), "other".into()),
-            Some(&Cause::Routine(index)) => (self.routine_path(index), words(self.symbols.routine(index).0)),
+            Some(&Cause::Routine(index)) => {
+                let (name, routine) = self.symbols.routine(index);
+                (self.routine_path(index), called(name, &routine.label))
+            }
             Some(&Cause::Row(index, row)) => {
                 let event = self.event_of(&Counted::Routine(index, row)).expect("a row is an event");
                 let label =
@@ -126,7 +130,8 @@ impl Pass<'_> {
                 (event.name, label)
             }
             Some(&Cause::Effect(index)) => {
-                (format!("effects.{}", self.symbols.effect(index).0), words(self.symbols.effect(index).0))
+                let (name, effect) = self.symbols.effect(index);
+                (format!("effects.{name}"), called(name, &effect.label))
             }
             Some(&Cause::Part(block, part)) => (format!("weapons.{block}.{part}"), words(&format!("{block} {part}"))),
         };

@@ -111,6 +111,10 @@ fn formula(node: &Node, key: &str) -> Result<Option<Code>> {
     node.get(key).map(Node::formula).transpose()
 }
 
+fn label(node: &Node) -> Option<String> {
+    node.get("label").and_then(super::labels::text).map(String::from)
+}
+
 fn only_built_in(node: &Node) -> bool {
     node.key.source.built_in && node.entries().all(|(_, node)| only_built_in(node))
 }
@@ -163,6 +167,7 @@ fn effect(node: &Node, document: &Document) -> Result<Effect> {
             .under("on")
             .map(|(on, node)| Ok((on.into(), (node.script()?, node.key.clone()))))
             .collect::<Result<_>>()?,
+        label: label(node),
         built_in: only_built_in(node),
     })
 }

@@ -212,6 +212,7 @@ pub fn join_battle(node: &Node, flat: &Flat, document: &mut Document) -> Result<
     document.stat_blocks.insert(name, block);
     if let Some(Play::Battle(battle)) = &mut document.play {
         battle.sides[side_name].units = units;
+        battle.sides[side_name].has_party = true;
     }
     Ok(())
 }

@@ -91,6 +91,7 @@ fn side(node: &Node, called: bool, document: &Document) -> Result<Side> {
         units: node.under("units").map(unit).collect::<Result<_>>()?,
         tactic: tactic.map(|tactic| exists(tactic, "tactic", &document.routines)).transpose()?,
         voyager: node.says("voyager"),
+        has_party: false,
         stats,
         upgrades: upgrades(node, document)?,
         place: node.key.clone(),

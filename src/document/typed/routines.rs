@@ -1,7 +1,7 @@
 //! Rules, tables and checks.
 
 use super::exists;
-use super::{each, formula, name, only_built_in, required};
+use super::{each, formula, label, name, only_built_in, required};
 use crate::document::code::syntax_fault;
 use crate::document::limits;
 use crate::document::model::{Arg, Check, Code, Name, Named, RollTable, Routine, RoutineKind, Row, Rule};
@@ -32,7 +32,7 @@ fn routine(node: &Node, kind: RoutineKind) -> Result<Routine> {
         }
         args.push(Arg { name: Name { text: text.into(), place }, type_name: type_name.map(String::from) });
     }
-    Ok(Routine { args, kind, place: node.key.clone(), built_in: only_built_in(node) })
+    Ok(Routine { args, kind, label: label(node), place: node.key.clone(), built_in: only_built_in(node) })
 }
 
 /// The index of a rule's phase, and the event that the rule runs on.

@@ -26,11 +26,8 @@ impl<'a> Report<'a> {
     /// Those too whose params only a rule that never ran would read, as `run.json` promises.
     pub(super) fn assumptions_touched(&self) -> Vec<Touched<'a>> {
         self.assumptions_among(|variant, result| {
-            let is_idle = |path: &String| !path.starts_with("effects.") && result.times(path) == Some(0);
-            let (all, assumptions) = (&result.outline.touched, variant.document.assumptions.iter());
-            let reached = Vec::from_iter(all.iter().filter(|path| !is_idle(path)).cloned());
-            let bearing = assumptions.filter(|(_, each)| each.bears_on(if each.caveat { all } else { &reached }));
-            bearing.map(|(name, _)| name.clone()).collect()
+            let is_idle = |path: &str| !path.starts_with("effects.") && result.times(path) == Some(0);
+            variant.assumptions_bearing_on(&result.outline.touched, is_idle)
         })
     }
 

@@ -3,6 +3,7 @@
 use super::Report;
 use super::metrics::{self, is_outcome};
 use super::phrases::FEW;
+use crate::document::model::Play;
 use crate::harness::{CauseShare, Loss};
 use crate::program::outline::{Fate, Metric, Role};
 use crate::report::numbers::{Figure, Notation};
@@ -61,9 +62,8 @@ impl<'a> Report<'a> {
             losses
                 .sort_by_key(|metric| (metric.role != Role::DamageTaken, metric.role != Role::Departures(Fate::Sunk)));
         }
-        // A party can fall on deck with its ship unharmed, so there the first side's commonest defeat leads.
-        if !self.is_voyage() && !self.grades().is_empty() {
-            let side = losses.iter().find_map(|metric| metric.side.as_ref());
+        // A party can fall on deck with its ship unharmed, so its side's commonest defeat leads.
+        if let side @ Some(_) = self.party_side() {
             let times = |metric: &Metric| -> f64 {
                 self.in_order().into_iter().filter_map(|variant| self.loss(variant, &metric.name)).map(total_harm).sum()
             };
@@ -72,6 +72,14 @@ impl<'a> Report<'a> {
             losses.sort_by_key(|metric| Some(&metric.name) != commonest);
         }
         losses
+    }
+
+    /// The side of a battle that has the party, in the baseline or else in the first variant with one.
+    fn party_side(&self) -> Option<&'a String> {
+        self.in_order().into_iter().find_map(|variant| match &self.scenario.variants[variant].document.play {
+            Some(Play::Battle(battle)) => battle.sides.iter().find(|(_, side)| side.has_party).map(|(name, _)| name),
+            _ => None,
+        })
     }
 
     /// What causes the main loss, in the variant that differs most and in the baseline.

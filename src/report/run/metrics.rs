@@ -16,14 +16,6 @@ pub fn is_outcome(metric: &Metric) -> bool {
     metric.kind == MetricKind::Outcome
 }
 
-/// `hull (hit points)`, or the name alone if it says as much.
-pub fn with_unit(metric: &Metric) -> String {
-    match metric.unit.as_deref().filter(|unit| !metric.name.contains(unit)) {
-        Some(unit) => format!("{} ({unit})", metric.name),
-        None => metric.name.clone(),
-    }
-}
-
 /// Every variant's metrics, each once: outcomes first, and otherwise the baseline's first.
 pub fn all_of(run: &Run) -> Vec<&Metric> {
     let mut by_name = IndexMap::new();

@@ -31,7 +31,6 @@ use crate::harness::{Run, VariantResult};
 use crate::program::outline::{Metric, PlayKind};
 use change::Changes;
 pub use charts::BY_CHART;
-pub use metrics::with_unit;
 pub use phrases::{clause, trial_noun};
 
 pub const HTML: &str = "report.html";

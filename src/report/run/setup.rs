@@ -1,6 +1,7 @@
 //! What was played: who is on each side, and what each variant changes.
 
 use super::Report;
+use crate::document::decisions::quoted_name;
 use crate::document::model::Play;
 use crate::document::{KeyPath, Node, Variant, quote};
 use crate::report::line_up::line_up;
@@ -68,9 +69,7 @@ fn other_rules(own: &Variant, baseline: &Variant) -> impl Iterator<Item = String
 
 /// A value as TOML. A name means the same with or without a script's own quotes around it.
 fn written(node: &Node) -> String {
-    let name =
-        node.as_str().and_then(|text| text.strip_prefix('\'')?.strip_suffix('\'')).filter(|name| !name.contains('\''));
-    name.map_or_else(|| node.to_string(), quote)
+    node.as_str().and_then(quoted_name).map_or_else(|| node.to_string(), quote)
 }
 
 fn setting(path: &KeyPath, new: Option<&Node>, old: Option<&Node>) -> String {

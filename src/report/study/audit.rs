@@ -6,9 +6,11 @@ use super::{Findings, change_axis, metric_axis, notation};
 use crate::audit::{Audit, Condition, Finding, Measured, Of, Under, Verdict};
 use crate::document::{Reading, Scenario};
 use crate::report::chart::{Ink, Intervals, Mark, Row};
+use crate::report::labels::Labels;
 use crate::report::table::Table;
 use crate::report::view::{Audited, FigureName};
 use crate::stats::Confidence;
+use crate::words::english::spaced;
 use crate::words::numbers::{Figure, Notation, counted};
 use crate::words::text::{capital, list};
 
@@ -18,7 +20,37 @@ const MOST_TORNADOES: usize = 4;
 const MOST_BARS: usize = 8;
 const MOST_NAMED: usize = 3;
 
+/// An audit, with the words for what it names.
+struct Worded<'a> {
+    audit: &'a Audit,
+    labels: Labels<'a>,
+    /// The variant that each entry is, unless they are upgrades or pairings.
+    variants: Option<Vec<usize>>,
+}
+
+impl std::ops::Deref for Worded<'_> {
+    type Target = Audit;
+
+    fn deref(&self) -> &Audit {
+        self.audit
+    }
+}
+
+impl Worded<'_> {
+    /// `“dragon sails”`
+    fn entry(&self, entry: usize) -> String {
+        self.variants.as_ref().map_or_else(|| spaced(&self.entries[entry]), |it| self.labels.named(it[entry]))
+    }
+
+    /// `with dragon sails`
+    fn under(&self, entry: usize) -> String {
+        self.variants.as_ref().map_or_else(|| format!("in {}", self.entry(entry)), |it| self.labels.under(it[entry]))
+    }
+}
+
 pub fn audit(scenario: &Scenario, audit: &Audit) -> Findings {
+    let variants = audit.entries.iter().map(|name| scenario.variant_named(name).ok()).collect();
+    let audit = &Worded { audit, labels: Labels(scenario), variants };
     let tried = audit.readings.len() - audit.skipped.len();
     let assumptions = IndexSet::<&String>::from_iter(audit.readings.iter().map(|reading| &reading.name.assumption));
     let scope = format!(
@@ -72,7 +104,7 @@ pub fn audit(scenario: &Scenario, audit: &Audit) -> Findings {
     findings
 }
 
-fn audited(audit: &Audit, finding: &Finding) -> Audited {
+fn audited(audit: &Worded, finding: &Finding) -> Audited {
     let (variant, metric) = (audit.entries[finding.entry].clone(), finding.metric.name.clone());
     let figure = FigureName { variant, metric, is_change: finding.of == Of::Change };
     Audited { figure, verdict: finding.verdict().word(), sentence: sentence(audit, finding) }
@@ -95,25 +127,26 @@ fn short(finding: &Finding, measured: Measured) -> String {
     figure(measured).short(notation_of(finding))
 }
 
-/// `sunk in sky`, or `the change in sunk from sky`.
-fn subject(audit: &Audit, finding: &Finding) -> String {
-    let (metric, entry) = (&finding.metric.name, &audit.entries[finding.entry]);
+/// `sunk under sky`, or `what sky does to sunk`.
+fn subject(audit: &Worded, finding: &Finding) -> String {
+    let (metric, entry) = (audit.labels.named_metric(&finding.metric), audit.entry(finding.entry));
     match finding.of {
-        Of::Mean if audit.entries.len() == 1 => metric.clone(),
-        Of::Mean => format!("{metric} in {entry}"),
+        Of::Mean if audit.entries.len() == 1 => metric,
+        Of::Mean => format!("{metric} {}", audit.under(finding.entry)),
         Of::Change => audit.changes[finding.entry].1.clone().unwrap_or(format!("what {entry} does to {metric}")),
     }
 }
 
-fn condition(audit: &Audit, under: &Under) -> String {
+fn condition(audit: &Worded, under: &Under) -> String {
     match &audit.conditions[under.condition] {
         Condition::Readings(names) if names.len() > MOST_NAMED => format!("{} readings together", names.len()),
         condition => condition.to_string(),
     }
 }
 
-fn sentence(audit: &Audit, finding: &Finding) -> String {
-    let (metric, entry, stated) = (&finding.metric.name, &audit.entries[finding.entry], short(finding, finding.stated));
+fn sentence(audit: &Worded, finding: &Finding) -> String {
+    let (metric, entry) = (audit.labels.named_metric(&finding.metric), audit.entry(finding.entry));
+    let stated = short(finding, finding.stated);
     let start = match finding.of {
         Of::Mean => format!("{} is {stated}", subject(audit, finding)),
         Of::Change if let Some(change) = &audit.changes[finding.entry].1 => format!("{} is {stated}", capital(change)),
@@ -142,7 +175,7 @@ fn sentence(audit: &Audit, finding: &Finding) -> String {
     }
 }
 
-fn verdicts(audit: &Audit, leaders: &[&Finding]) -> Table {
+fn verdicts(audit: &Worded, leaders: &[&Finding]) -> Table {
     let mut table = Table::new(["finding", "stated", "low", "high", "verdict", "under"]).right(1..4);
     for finding in leaders.iter().take(MOST_ROWS) {
         let [low, high] = finding.ends().map(|end| short(finding, end.map_or(finding.stated, |under| under.figure)));
@@ -160,7 +193,7 @@ fn verdicts(audit: &Audit, leaders: &[&Finding]) -> Table {
 }
 
 /// What the conditions that the report names stand for.
-fn meanings(audit: &Audit, leaders: &[&Finding]) -> Table {
+fn meanings(audit: &Worded, leaders: &[&Finding]) -> Table {
     let mut meanings = IndexMap::new();
     for finding in leaders.iter().take(MOST_ROWS) {
         match finding.cause(audit).map(|cause| &audit.conditions[cause.condition]) {
@@ -171,11 +204,8 @@ fn meanings(audit: &Audit, leaders: &[&Finding]) -> Table {
                 );
             }
             Some(Condition::BestPlay) => {
-                let whose = if audit.entries.len() > 1 {
-                    format!(" in {}", audit.entries[finding.entry])
-                } else {
-                    String::new()
-                };
+                let whose =
+                    if audit.entries.len() > 1 { format!(" {}", audit.under(finding.entry)) } else { String::new() };
                 meanings.extend(audit.plans[finding.entry].clone().map(|plans| (format!("best play{whose}"), plans)));
             }
             None => {}
@@ -189,7 +219,7 @@ fn meanings(audit: &Audit, leaders: &[&Finding]) -> Table {
     table
 }
 
-fn tornado(audit: &Audit, finding: &Finding) -> Intervals {
+fn tornado(audit: &Worded, finding: &Finding) -> Intervals {
     let mut groups = IndexMap::<&str, Vec<&Under>>::new();
     for under in finding.under.iter().filter(|under| under.shift.value != 0.0) {
         let name = match &audit.conditions[under.condition] {
@@ -218,9 +248,9 @@ fn tornado(audit: &Audit, finding: &Finding) -> Intervals {
         Row { label: name.into(), marks: [(-1.0, 1), (1.0, 0)].into_iter().filter_map(end).collect() }
     };
     let axis = if finding.of == Of::Mean {
-        metric_axis(&finding.metric)
+        metric_axis(audit.labels, &finding.metric)
     } else {
-        change_axis("change", &finding.metric).including(0.0)
+        change_axis("change", audit.labels, &finding.metric).including(0.0)
     };
     let rows = groups.into_iter().map(row).filter(|row| !row.marks.is_empty()).take(MOST_BARS);
     Intervals::bars(axis, rows.collect()).reference(finding.stated.value)

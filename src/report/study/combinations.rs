@@ -46,7 +46,7 @@ impl Answers<'_> {
         findings.paste = Some((format!("{lead}, paste this at the end of the file:"), self.variant(0, first)));
         findings.tables.push(self.table());
         let driven_off = answers.iter().map(|answer| answer.driven_off).fold(0.0, f64::max);
-        findings.notes.extend(escape_note(metric, "up to ", driven_off));
+        findings.notes.extend(escape_note(&metric.name, "up to ", driven_off));
         findings
             .notes
             .push("These figures come from fresh trials, and not from those that the search chose by.".into());

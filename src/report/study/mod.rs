@@ -22,9 +22,9 @@ pub use sweep::sweep;
 pub use tune::{tune, tune_json};
 
 use super::chart::{Axis, Chart};
+use super::labels::Labels;
 use super::line_up::{from_distance, stock_plans};
 use super::numbers::{Figure, Notation, counted};
-use super::run::with_unit;
 use super::table::{Table, Tone};
 use super::text::{list, paragraph, printable};
 use super::view::Audited;
@@ -133,39 +133,39 @@ fn notation(metric: &Metric) -> Notation {
 }
 
 /// `takes sunk from 9.1% to 4.0%`
-fn takes(metric: &Metric, unchanged: &Unchanged, effect: &Effect) -> String {
+fn takes(name: &str, metric: &Metric, unchanged: &Unchanged, effect: &Effect) -> String {
     let reach = effect.level.interval.map_or(0.0, |interval| interval.half_width());
     let matched = effect.matched_means.map(|means| means.map(|mean| Figure::new(mean, mean - reach, mean + reach)));
     let figures = matched.unwrap_or([&unchanged.estimate, &effect.level].map(Figure::from));
     let [from, to] = figures.map(|figure| figure.short(notation(metric)));
     let among = if matched.is_some() { ", in the trials that count either way" } else { "" };
     let lost = effect.arrivals_lost.map(|lost| format!(", though arrivals fall by {}", Notation::Percent.margin(lost)));
-    format!("takes {} from {from} to {to}{among}{}", metric.name, lost.unwrap_or_default())
+    format!("takes {name} from {from} to {to}{among}{}", lost.unwrap_or_default())
 }
 
 /// Says so if many of the wins that a metric counts were escapes.
-fn escape_note(metric: &Metric, bound: &str, driven_off: f64) -> Option<String> {
-    let (name, share) = (&metric.name, Notation::Percent.plain((driven_off * 100.0).round() / 100.0));
+fn escape_note(name: &str, bound: &str, driven_off: f64) -> Option<String> {
+    let share = Notation::Percent.plain((driven_off * 100.0).round() / 100.0);
     (driven_off >= 0.01)
         .then(|| format!("In {bound}{share} of the wins that {name} counts, the losers were only driven off."))
 }
 
 /// How to read the effects of a study that compares many changes with the unchanged variant.
-fn effect_notes(metric: &Metric, unchanged: &Unchanged) -> impl Iterator<Item = String> {
+fn effect_notes(name: &str, metric: &Metric, unchanged: &Unchanged) -> impl Iterator<Item = String> + use<> {
     let together = "The intervals are widened, so that all hold together 19 times in 20.";
     let matched =
         metric.conditional.then_some("Each change is judged over the trials that count both with it and without it.");
-    [together].into_iter().chain(matched).map(String::from).chain(escape_note(metric, "", unchanged.driven_off))
+    [together].into_iter().chain(matched).map(String::from).chain(escape_note(name, "", unchanged.driven_off))
 }
 
-fn metric_axis(metric: &Metric) -> Axis {
-    Axis::new(with_unit(metric), notation(metric))
+fn metric_axis(labels: Labels, metric: &Metric) -> Axis {
+    Axis::new(labels.with_unit(metric), notation(metric))
 }
 
 /// An axis for a `what`, such as a gain, in a metric.
-fn change_axis(what: &str, metric: &Metric) -> Axis {
+fn change_axis(what: &str, labels: Labels, metric: &Metric) -> Axis {
     let unit = if metric.is_rate() { " (percentage points)" } else { "" };
-    Axis::new(format!("{what} in {}{unit}", with_unit(metric)), notation(metric).difference())
+    Axis::new(format!("{what} in {}{unit}", labels.with_unit(metric)), notation(metric).difference())
 }
 
 /// An axis for a knob's values, and where each stands on it: by size if all are numbers, and else in order.

@@ -2,6 +2,7 @@
 
 use super::{Findings, change_axis, effect_notes, notation, rank_text, takes};
 use crate::report::chart::{Ink, Intervals, Mark, Row};
+use crate::report::labels::Labels;
 use crate::report::numbers::{Figure, count, counted};
 use crate::report::table::Table;
 use crate::report::text::list;
@@ -32,7 +33,7 @@ pub fn rank(subject: Subject, ranking: &Ranking) -> Findings {
     findings.sentences = sentences(ranking, &shown);
     findings.tables.extend(Kind::BOTH.into_iter().zip(&kinds).map(|(kind, shown)| table(ranking, kind, shown)));
     findings.notes = notes(ranking, shown.len());
-    findings.notes.extend(effect_notes(&ranking.metric, &ranking.unchanged));
+    findings.notes.extend(effect_notes(&ranking.metric.name, &ranking.metric, &ranking.unchanged));
 
     // With no clear effect to show, the chart shows how small the largest are.
     let drawn = if shown.is_empty() { largest(|ranked| ranked.largest().is_some()) } else { kinds };
@@ -50,7 +51,7 @@ pub fn rank(subject: Subject, ranking: &Ranking) -> Findings {
         let guess = if ranked.knob.assumption.is_some() { ", assumed" } else { "" };
         Row { label: format!("{} ({}{guess})", ranked.knob.path, ranked.knob.value), marks: marks.collect() }
     };
-    let axis = change_axis("change", &ranking.metric);
+    let axis = change_axis("change", Labels(subject.scenario), &ranking.metric);
     let is_used =
         |way: Way| drawn.iter().flatten().flat_map(|ranked| ranked.effects()).any(|(turn, _)| turn.way == way);
     let keyed = WAYS
@@ -89,7 +90,7 @@ fn sentences(ranking: &Ranking, shown: &[&Ranked]) -> Vec<String> {
         };
         let tied = list(leaders[1..].iter().map(|&other| ranking.knobs[other].knob.path.to_string()), 3);
         let place = if tied.is_empty() { "matters most" } else { "is among those that matter most" };
-        let takes = takes(&ranking.metric, &ranking.unchanged, effect);
+        let takes = takes(&ranking.metric.name, &ranking.metric, &ranking.unchanged, effect);
         let finding = format!("Of the {}, {} {place}: {change} {takes}.", plural(kind), knob.path);
         Some([Some(finding), (!tied.is_empty()).then(|| format!("These trials cannot separate it from {tied}."))])
     };

@@ -2,6 +2,7 @@
 
 use super::{Findings, change_axis, effect_notes, gold, notation, rank_text, takes, under};
 use crate::report::chart::{Axis, Ink, Scatter, Spot};
+use crate::report::labels::Labels;
 use crate::report::numbers::{Figure, Notation, counted};
 use crate::report::table::Table;
 use crate::report::text::list;
@@ -9,35 +10,41 @@ use crate::stats::Interval;
 use crate::study::Effect;
 use crate::study::loadouts::{Loadout, Loadouts};
 use crate::study::shop::{Catalogue, Offer, Shop};
+use crate::words::english::spaced;
 
 struct ShopReport<'a> {
     shop: &'a Shop<'a>,
     catalogue: &'a Catalogue,
+    labels: Labels<'a>,
+    /// What sentences call the metric.
+    metric: String,
 }
 
 pub fn shop(shop: &Shop, catalogue: &Catalogue, loadouts: Option<&Loadouts>) -> Findings {
     let subject = shop.subject;
     let (upgrades, trials) =
         (counted(shop.upgrades.len() as u64, "upgrade"), counted(subject.scenario.trials, "trial"));
-    let mut findings = Findings::of(subject, format!("{upgrades} for {}, with {trials} each", shop.buyer));
-    let report = ShopReport { shop, catalogue };
+    let labels = Labels(subject.scenario);
+    let buyer = labels.side(&shop.buyer);
+    let mut findings = Findings::of(subject, format!("{upgrades} for {buyer}, with {trials} each"));
+    let report = ShopReport { shop, catalogue, labels, metric: labels.named_metric(&shop.metric) };
     findings.sentences = report.sentences();
     findings.tables.push(report.table());
     let note = format!(
         "Each is fitted alone, and gains by {} {}. Hollow: no clear effect, or beaten for the price.",
         if shop.sign > 0.0 { "a rise in" } else { "a fall in" },
-        shop.metric.name,
+        report.metric,
     );
     findings.charts.push(("shop.png", findings.chart().note(note).plot(report.scatter())));
     if let Some(loadouts) = loadouts {
         report.add_loadouts(loadouts, &mut findings);
     }
     findings.notes.extend(shop.best_plans.iter().map(|plans| format!("With nothing bought, {plans}.")));
-    findings.notes.extend(effect_notes(&shop.metric, &catalogue.unchanged));
+    findings.notes.extend(effect_notes(&report.metric, &shop.metric, &catalogue.unchanged));
     findings.notes.extend(match shop.ships {
         Some(1.0) => None,
-        Some(ships) => Some(format!("Prices are for all {ships} units of {}.", shop.buyer)),
-        None => Some(format!("Prices are for one unit, though every unit of {} is fitted.", shop.buyer)),
+        Some(ships) => Some(format!("Prices are for all {ships} units of {buyer}.")),
+        None => Some(format!("Prices are for one unit, though every unit of {buyer} is fitted.")),
     });
     findings
 }
@@ -54,20 +61,20 @@ impl ShopReport<'_> {
     }
 
     fn takes(&self, effect: &Effect) -> String {
-        takes(&self.shop.metric, &self.catalogue.unchanged, effect)
+        takes(&self.metric, &self.shop.metric, &self.catalogue.unchanged, effect)
     }
 
     fn sentences(&self) -> Vec<String> {
         let Catalogue { offers, leader, .. } = self.catalogue;
         let names = |test: &dyn Fn(&Offer) -> bool| {
-            list(offers.iter().filter(|offer| test(offer)).map(|offer| &offer.upgrade.name), 8)
+            list(offers.iter().filter(|offer| test(offer)).map(|offer| spaced(&offer.upgrade.name)), 8)
         };
         let mut sentences = Vec::new();
         match leader.and_then(|leader| Some((&offers[leader], offers[leader].effect?))) {
-            None => sentences.push(format!("No upgrade clearly improves {}.", self.shop.metric.name)),
+            None => sentences.push(format!("No upgrade clearly improves {}.", self.metric)),
             Some((best, effect)) => {
-                let (name, price) = (&best.upgrade.name, gold(best.upgrade.price));
-                let tied = names(&|offer| offer.standing == best.standing && offer.upgrade.name != *name);
+                let (name, price) = (spaced(&best.upgrade.name), gold(best.upgrade.price));
+                let tied = names(&|offer| offer.standing == best.standing && offer.upgrade.name != best.upgrade.name);
                 let praise = if tied.is_empty() { "the best buy" } else { "among the best buys" };
                 let under = under(self.shop.best_plans.is_some());
                 sentences.push(format!("{under}, {name} is {praise}: for {price} it {}.", self.takes(&effect)));
@@ -103,14 +110,14 @@ impl ShopReport<'_> {
             let worth = effect
                 .zip(Shop::per_thousand(&offer.upgrade))
                 .map(|(effect, factor)| self.gain(&effect, factor).short(self.change()));
-            let (name, price) = (offer.upgrade.name.clone(), gold(offer.upgrade.price));
+            let (name, price) = (spaced(&offer.upgrade.name), gold(offer.upgrade.price));
             table.row([
                 rank_text(offer.standing),
                 name,
                 price,
                 gain.unwrap_or_default(),
                 worth.unwrap_or_default(),
-                offer.remark(),
+                offer.remark(spaced),
             ]);
         }
         table
@@ -119,23 +126,21 @@ impl ShopReport<'_> {
     fn scatter(&self) -> Scatter {
         let spot = |offer: &Offer| {
             let (label, x, faint) =
-                (offer.upgrade.name.clone(), offer.upgrade.price, !offer.clear || offer.beaten_by.is_some());
+                (spaced(&offer.upgrade.name), offer.upgrade.price, !offer.clear || offer.beaten_by.is_some());
             Some(Spot { label, x, y: self.gain(&offer.effect?, 1.0), ink: Ink::variant(0), faint })
         };
         Scatter {
             x: Axis::new("price (gp)", Notation::Amount).including(0.0),
-            y: change_axis("gain", &self.shop.metric).including(0.0),
+            y: change_axis("gain", self.labels, &self.shop.metric).including(0.0),
             spots: self.catalogue.offers.iter().filter_map(spot).collect(),
         }
     }
 
     fn add_loadouts(&self, Loadouts { budget, best, tried, exhaustive }: &Loadouts, findings: &mut Findings) {
-        let names = |loadout: &Loadout| list(self.shop.names(&loadout.upgrades), usize::MAX);
+        let names = |loadout: &Loadout| list(self.shop.names(&loadout.upgrades).into_iter().map(spaced), usize::MAX);
         let mut sentences = Vec::new();
         match best.first().filter(|first| self.gain(&first.effect, 1.0).low > 0.0) {
-            None => {
-                sentences.push(format!("Nothing within {} clearly improves {}.", gold(*budget), self.shop.metric.name))
-            }
+            None => sentences.push(format!("Nothing within {} clearly improves {}.", gold(*budget), self.metric)),
             Some(first) => {
                 let (what, price) = (names(first), gold(first.price));
                 sentences.push(format!(

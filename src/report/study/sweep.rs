@@ -6,10 +6,10 @@ use super::{Findings, NO_FIGURE, escape_note, knob_axis, metric_axis, notation};
 use crate::document::Scenario;
 use crate::program::outline::{Metric, MetricKind, Role};
 use crate::report::chart::{Chart, HeatMap, Ink, Lines, Series, Shading, Tile};
+use crate::report::labels::Labels;
 use crate::report::numbers::{Figure, Notation, counted};
-use crate::report::run::with_unit;
 use crate::report::table::Table;
-use crate::report::text::list;
+use crate::report::text::{capital, list};
 use crate::stats::Matched;
 use crate::study::survivors::MatchedExtremes;
 use crate::study::sweep::Grid;
@@ -58,11 +58,14 @@ pub fn sweep(
     let others = metrics[1..].iter().map(|metric| results.sentence(variants[0], metric));
     findings.sentences = lead.take(MOST_SENTENCES).chain(others).collect();
 
+    let labels = results.labels();
     // Side by side there is room for several variants of one metric, or several metrics of one variant.
     let columns: Vec<_> = match grid.variants.len() {
-        1 => metrics.iter().map(|metric| (metric.name.clone(), 0, *metric)).collect(),
+        1 => metrics.iter().map(|metric| (labels.metric(metric), 0, *metric)).collect(),
         _ => (0..grid.variants.len().min(MOST_SENTENCES))
-            .map(|each| (format!("{} in {}", metrics[0].name, grid.variants[each]), each, metrics[0]))
+            .map(|each| {
+                (format!("{} {}", labels.metric(metrics[0]), labels.under(results.in_scenario(each))), each, metrics[0])
+            })
             .collect(),
     };
     if grid.size() <= MOST_ROWS {
@@ -84,6 +87,15 @@ pub fn sweep(
 }
 
 impl<'a> Results<'a> {
+    fn labels(&self) -> Labels<'a> {
+        Labels(self.scenario)
+    }
+
+    /// The place of one of the grid's variants among the scenario's.
+    fn in_scenario(&self, variant: usize) -> usize {
+        self.scenario.variant_named(&self.grid.variants[variant]).unwrap_or(variant)
+    }
+
     /// Never empty.
     fn metrics(&self, wanted: &[String]) -> Vec<&'a Metric> {
         let variants = 0..self.grid.variants.len();
@@ -106,12 +118,9 @@ impl<'a> Results<'a> {
         });
         moving.sort_by(|a, b| b.1.total_cmp(&a.1));
         let outcome = outcome.filter(|(_, size)| *size > 0.0 || moving.is_empty());
-        outcome
-            .into_iter()
-            .chain(moving)
-            .take(MOST_METRICS[usize::from(self.grid.axes.len() > 1)])
-            .map(|(metric, _)| metric)
-            .collect()
+        let asked = all.values().copied().find(|metric| self.scenario.is_answer(&metric.name));
+        let others = outcome.into_iter().chain(moving).map(|(metric, _)| metric).filter(|it| Some(*it) != asked);
+        asked.into_iter().chain(others).take(MOST_METRICS[usize::from(self.grid.axes.len() > 1)]).collect()
     }
 
     fn figure(&self, point: usize, variant: usize, metric: &Metric) -> Option<Figure> {
@@ -137,8 +146,12 @@ impl<'a> Results<'a> {
 
     fn sentence(&self, variant: usize, metric: &Metric) -> String {
         let name = match self.scenario.variants.len() {
-            1 => metric.name.clone(),
-            _ => format!("In {}, {}", self.grid.variants[variant], metric.name),
+            1 => self.labels().named_metric(metric),
+            _ => format!(
+                "{}, {}",
+                capital(&self.labels().under(self.in_scenario(variant))),
+                self.labels().named_metric(metric)
+            ),
         };
         let Some(swing) = self.swing(variant, metric) else {
             return format!("{name} is measured in no trial.");
@@ -172,7 +185,7 @@ impl<'a> Results<'a> {
     /// What could mislead a reader of a metric's figures.
     fn cautions(&self, metric: &Metric) -> impl Iterator<Item = String> {
         let means = || self.means.cells().filter(|cell| cell.metric.name == metric.name).filter_map(|cell| cell.mean);
-        let (name, trials) = (&metric.name, self.means.trials);
+        let (name, trials) = (self.labels().named_metric(metric), self.means.trials);
         let fewest = means().map(|mean| mean.trials).min().filter(|&fewest| fewest < trials - trials / 50);
         let selected = fewest.map(|fewest| {
             let share = Notation::Percent.plain(fewest as f64 / trials as f64);
@@ -182,7 +195,7 @@ impl<'a> Results<'a> {
             format!("Some figures of {name} turn on rare trials, so their intervals may be too narrow. sweep.csv marks them thin.")
         });
         let driven_off = means().map(|mean| mean.driven_off).fold(0.0, f64::max);
-        let escapes = escape_note(metric, "up to ", driven_off);
+        let escapes = escape_note(&name, "up to ", driven_off);
         [selected, thin, escapes].into_iter().flatten()
     }
 
@@ -235,17 +248,21 @@ impl<'a> Results<'a> {
     fn lines(&self, chart: Chart, metrics: &[&Metric]) -> Chart {
         let (path, values) = &self.grid.axes[0];
         let (axis, places) = knob_axis(path.to_string(), &values.iter().map(String::as_str).collect::<Vec<_>>());
-        let series = |metric, (variant, name): (usize, &String)| {
+        let series = |metric, variant: usize| {
             let figures = (0..places.len()).map(|point| self.figure(point, variant, metric).unwrap_or(NO_FIGURE));
             let mut points: Vec<_> = places.iter().copied().zip(figures).collect();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let label = if self.scenario.variants.len() > 1 { name.clone() } else { String::new() };
-            Series { label, ink: Ink::variant(self.scenario.variant_named(name).unwrap_or(variant)), points }
+            let label = if self.scenario.variants.len() > 1 {
+                self.labels().variant(self.in_scenario(variant))
+            } else {
+                String::new()
+            };
+            Series { label, ink: Ink::variant(self.in_scenario(variant)), points }
         };
         let chart = chart.note("Bands are 95% intervals.").columns(metrics.len().min(2));
         metrics.iter().fold(chart, |chart, metric| {
-            let series = self.grid.variants.iter().enumerate().map(|variant| series(metric, variant)).collect();
-            let lines = Lines::new(axis.clone(), metric_axis(metric), series);
+            let series = (0..self.grid.variants.len()).map(|variant| series(metric, variant)).collect();
+            let lines = Lines::new(axis.clone(), metric_axis(self.labels(), metric), series);
             chart.plot(if places.len() <= MOST_ROWS { lines.dotted() } else { lines })
         })
     }
@@ -265,11 +282,11 @@ impl<'a> Results<'a> {
             };
             // One scale of colour serves all of a metric's maps.
             let swings = (0..variants).filter_map(|variant| self.swing(variant, metric));
-            let values = swings.fold(metric_axis(metric), |axis, swing| {
+            let values = swings.fold(metric_axis(self.labels(), metric), |axis, swing| {
                 axis.including(swing.low.1.value).including(swing.high.1.value)
             });
-            let name = (self.scenario.variants.len() > 1).then(|| self.grid.variants[variant].clone());
-            let heading: Vec<_> = [with_unit(metric)]
+            let name = (self.scenario.variants.len() > 1).then(|| self.labels().variant(self.in_scenario(variant)));
+            let heading: Vec<_> = [self.labels().with_unit(metric)]
                 .into_iter()
                 .chain(name)
                 .chain((self.grid.axes.len() > 2).then(|| self.setting(layer, 2)))

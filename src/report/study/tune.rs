@@ -51,7 +51,8 @@ pub fn tune(subject: Subject, tuning: &Tuning) -> Findings {
         knob_axis(path.to_string(), &tried.iter().map(|probe| probe.value.as_str()).collect::<Vec<_>>());
     let points = places.into_iter().zip(tried.iter().map(figure)).collect();
     let series = vec![Series { label: String::new(), ink: Ink::variant(0), points }];
-    let lines = Lines::new(axis, metric_axis(metric), series).dotted().reference(tuning.target);
+    let lines =
+        Lines::new(axis, metric_axis(Labels(subject.scenario), metric), series).dotted().reference(tuning.target);
     let note = "The search, with its 95% interval. The dashed line is the target.";
     findings.charts.push(("tune.png", findings.chart().note(note).plot(lines)));
     findings

@@ -25,3 +25,15 @@ fn an_older_shard_claims_only_the_last_blow() {
     assert_has(&report, "the last blow in “sunk” comes from");
     assert_has(&report, "28 ships in 40 arrive");
 }
+
+#[test]
+fn a_cause_goes_by_its_label_and_keeps_its_path() {
+    let rules = "
+        rules.gnaw = { on = 'start', label = 'shipworm', do = 'damage(ship.hull, 60); apply(ship, wet)' }
+        effects.wet = { label = 'dry rot', on.dawn = 'damage(ship.hull, 40)' }
+    ";
+    let (text, sandbox) = said(&tub(10, rules), "run --trials 100");
+    assert_has(&text, "Sinkings come from shipworm (60%) and dry rot (40%).");
+    let share = sandbox.csv("out/causes.csv").row(&[("metric", "sunk"), ("cause", "rules.gnaw")]).number("share");
+    assert!((share - 0.6).abs() < 1e-5);
+}

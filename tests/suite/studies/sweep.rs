@@ -18,7 +18,7 @@ fn a_grid_gives_the_exact_odds_at_every_point() {
 fn a_point_is_the_run_that_set_gives() {
     let sandbox = raft("risk", "variants.usual = {}\nvariants.harsh.params.risk = 0.5\n");
     let swept = sandbox.study("sweep", "--over params.catch=1d6..3d6 --trials 5000 --seed 9 --metric fish").success();
-    swept.says("In usual, fish rises from 3.").says("as params.catch goes from 1d6 to 3d6");
+    swept.says("Under usual, fish rises from 3.").says("as params.catch goes from 1d6 to 3d6");
     sandbox.drew("sweep.png");
     sandbox.study("run", "--set params.catch=3d6 --trials 5000 --seed 9 --no-charts").success();
     let sweep = sandbox.csv("out/sweep.csv");
