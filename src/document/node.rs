@@ -179,11 +179,23 @@ impl fmt::Display for Node {
             Item::Integer(number) => write!(out, "{number}"),
             Item::Float(number) => write!(out, "{number:?}"),
             Item::Truth(truth) => write!(out, "{truth}"),
-            Item::List(items) => write!(out, "[{}]", items.iter().map(Node::to_string).collect::<Vec<_>>().join(", ")),
+            Item::List(items) => {
+                out.write_str("[")?;
+                for (at, item) in items.iter().enumerate() {
+                    out.write_str(if at == 0 { "" } else { ", " })?;
+                    item.fmt(out)?;
+                }
+                out.write_str("]")
+            }
             Item::Table(entries) if entries.is_empty() => out.write_str("{}"),
             Item::Table(entries) => {
-                let pairs: Vec<_> = entries.iter().map(|(key, node)| format!("{} = {node}", spell(key))).collect();
-                write!(out, "{{ {} }}", pairs.join(", "))
+                for (at, (key, node)) in entries.iter().enumerate() {
+                    out.write_str(if at == 0 { "{ " } else { ", " })?;
+                    out.write_str(&spell(key))?;
+                    out.write_str(" = ")?;
+                    node.fmt(out)?;
+                }
+                out.write_str(" }")
             }
         }
     }

@@ -52,7 +52,7 @@ impl fmt::Display for KeyPath {
 
 /// A key, in quotes if TOML needs them.
 pub fn spell(key: &str) -> String {
-    if !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
+    if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-') {
         key.to_owned()
     } else {
         quote(key)
@@ -61,7 +61,8 @@ pub fn spell(key: &str) -> String {
 
 /// A TOML string on one line. JSON's escapes are all TOML's too, but JSON leaves DEL bare.
 pub fn quote(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+    let json = serde_json::to_string(text).expect("any text can be written as JSON");
+    if json.contains('\u{7f}') { json.replace('\u{7f}', "\\u007f") } else { json }
 }
 
 /// A key, and the bytes that spell it.
