@@ -1,13 +1,21 @@
 //! Which assumptions came into play in some trials.
 
-use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-use super::model::Play;
-use super::{Node, Variant};
-use crate::script::ast::ExprKind;
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+
+use super::model::{Code, Play};
+use super::{KeyPath, Node, Variant};
+use crate::script::ast::{Expr, ExprKind};
 use crate::script::walk;
 
 const ROUTINES: [&str; 3] = ["rules", "tables", "checks"];
+
+#[derive(PartialEq, Eq, Hash)]
+enum Used<'s> {
+    Name(&'s str),
+    Field(&'s str),
+}
 
 impl Variant {
     /// `touched` is what the compiler reached, and `times` says how often a rule, table or check ran, if it is counted.
@@ -26,21 +34,23 @@ impl Variant {
 
     /// What never ran or was never applied, and what only that uses.
     fn idle<'t>(&self, touched: &'t [String], times: impl Fn(&str) -> Option<u64>) -> HashSet<&'t str> {
-        let (users, reached) = (self.users(), HashSet::<&str>::from_iter(touched.iter().map(String::as_str)));
+        let (scripts, mut fitted) = (self.scripts(|_| true), HashSet::new());
+        gather_upgrades(&self.merged, &mut fitted);
+        let (users, reached) = (self.users(&scripts), HashSet::<&str>::from_iter(touched.iter().map(String::as_str)));
         let (mut idle, mut open) = (HashSet::new(), Vec::new());
         for path in touched.iter().map(String::as_str) {
             let Some((table, name)) = path.rsplit_once('.') else { continue };
             let is_never = match times(path) {
                 // An upgrade is there from the start, and is never counted.
-                Some(0) => table != "effects" || !is_fitted(&self.merged, name),
+                Some(0) => table != "effects" || !fitted.contains(name),
                 // A rule whose `when` is known to be false has no code, and so no count.
                 None if table == "rules" => true,
                 None if table == "params" || ROUTINES.contains(&table) => {
-                    open.extend(users.get(name).map(|users| (path, users)));
+                    open.extend(users.get(&Used::Name(name)).map(|users| (path, users)));
                     false
                 }
                 None if table.starts_with("fields.") => {
-                    open.extend(users.get(&format!(".{name}")).map(|users| (path, users)));
+                    open.extend(users.get(&Used::Field(name)).map(|users| (path, users)));
                     false
                 }
                 _ => false,
@@ -48,7 +58,7 @@ impl Variant {
             idle.extend(is_never.then_some(path));
         }
         loop {
-            let is_idle = |user: &Option<String>| {
+            let is_idle = |user: &Option<Rc<str>>| {
                 user.as_deref().is_some_and(|user| idle.contains(user) || !reached.contains(user))
             };
             let more = Vec::from_iter(open.extract_if(.., |(_, users)| users.iter().all(is_idle)));
@@ -59,47 +69,54 @@ impl Variant {
         }
     }
 
-    /// For each name, and each `.field`, the params, routines and effects whose scripts use it.
+    /// For each name and each field, the params, routines and effects whose scripts use it.
     /// `None` is a use that is not known to be idle.
-    fn users(&self) -> HashMap<String, Vec<Option<String>>> {
-        let mut users = HashMap::<String, Vec<Option<String>>>::new();
-        for (path, code) in self.scripts(|_| true) {
+    fn users<'s>(&'s self, scripts: &'s [(KeyPath, Code)]) -> HashMap<Used<'s>, Vec<Option<Rc<str>>>> {
+        let mut users = HashMap::<Used, Vec<_>>::new();
+        for (path, code) in scripts {
             let user = match &path.0[..] {
                 [table, ..] if table == "assumptions" || table == "decisions" => continue,
                 [_, _, key] if key == "when" => None,
                 [table, name, ..] if table == "params" || table == "effects" || ROUTINES.contains(&&**table) => {
-                    Some(format!("{table}.{}", super::spell(name)))
+                    Some(Rc::from(format!("{table}.{}", super::spell(name))))
                 }
                 _ => None,
             };
-            let fields = walk::expressions(&code.tree).into_iter().filter_map(|expr| match &expr.kind {
-                ExprKind::Field { field, .. } => Some(format!(".{}", field.text)),
-                _ => None,
+            let all = walk::expressions(&code.tree).into_iter().filter_map(|expr| match &expr.kind {
+                ExprKind::Field { field, .. } => Some(Used::Field(&field.text)),
+                _ => name_of(expr).map(Used::Name),
             });
-            for name in names_in(&code.tree).map(String::from).chain(fields) {
-                users.entry(name).or_default().push(user.clone());
-            }
+            all.for_each(|used| users.entry(used).or_default().push(user.clone()));
         }
         let own =
             self.document.play.iter().filter_map(|play| if let Play::Battle(it) = play { Some(&**it) } else { None });
         let sides = own.chain(self.document.battles.values()).flat_map(|battle| battle.sides.values());
         for side in sides {
-            users.entry(side.tactic_name().into()).or_default().push(None);
+            users.entry(Used::Name(side.tactic_name())).or_default().push(None);
         }
         users
     }
 }
 
-/// Whether any `upgrades` under a node lists that effect.
-fn is_fitted(node: &Node, effect: &str) -> bool {
-    node.entries().any(|(key, inner)| key == "upgrades" && inner.get(effect).is_some() || is_fitted(inner, effect))
+/// Adds the effects that any `upgrades` under a node lists.
+fn gather_upgrades<'n>(node: &'n Node, effects: &mut HashSet<&'n str>) {
+    for (key, inner) in node.entries() {
+        if key == "upgrades" {
+            effects.extend(inner.entries().map(|(effect, _)| effect));
+        }
+        gather_upgrades(inner, effects);
+    }
 }
 
 /// The words and the callees of a script.
 pub(super) fn names_in(script: &[crate::script::ast::Stmt]) -> impl Iterator<Item = &str> {
-    walk::expressions(script).into_iter().filter_map(|expr| match &expr.kind {
-        ExprKind::Word(word) => Some(word.as_str()),
-        ExprKind::Call { callee, .. } => Some(callee.text.as_str()),
+    walk::expressions(script).into_iter().filter_map(name_of)
+}
+
+fn name_of(expr: &Expr) -> Option<&str> {
+    match &expr.kind {
+        ExprKind::Word(word) => Some(word),
+        ExprKind::Call { callee, .. } => Some(&callee.text),
         _ => None,
-    })
+    }
 }

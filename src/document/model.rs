@@ -394,9 +394,8 @@ impl Assumption {
 }
 
 fn meet(a: &str, b: &str) -> bool {
-    let inside =
-        |inner: &str, outer| inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    inside(a, b) || inside(b, a)
+    let (outer, inner) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    inner.as_bytes().get(outer.len()).is_none_or(|&next| next == b'.') && inner.starts_with(outer)
 }
 
 #[cfg(test)]

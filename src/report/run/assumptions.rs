@@ -5,7 +5,7 @@ use crate::document::Variant;
 use crate::harness::VariantResult;
 use crate::report::text::list;
 
-#[derive(serde::Serialize)]
+#[derive(Clone, serde::Serialize)]
 pub struct Touched<'a> {
     pub name: &'a str,
     pub reason: &'a str,
@@ -18,9 +18,10 @@ pub struct Touched<'a> {
 impl<'a> Report<'a> {
     /// Those that came into play.
     pub(super) fn assumptions(&self) -> Vec<Touched<'a>> {
-        self.assumptions_among(|variant, result| {
+        let in_play = |variant: &Variant, result: &VariantResult| {
             variant.assumptions_in_play(&result.outline.touched, |path| result.times(path))
-        })
+        };
+        self.assumptions.get_or_init(|| self.assumptions_among(in_play)).clone()
     }
 
     /// Those too whose params only a rule that never ran would read, as `run.json` promises.

@@ -22,6 +22,8 @@ mod victories;
 mod view;
 mod warnings;
 
+use std::sync::OnceLock;
+
 use super::commands::Invocation;
 use super::labels::Labels;
 use super::numbers::counted;
@@ -29,6 +31,7 @@ use crate::document::Scenario;
 use crate::frames::by::Breakdown;
 use crate::harness::{Run, VariantResult};
 use crate::program::outline::{Metric, PlayKind};
+use assumptions::Touched;
 use change::Changes;
 pub use charts::BY_CHART;
 pub use phrases::{clause, trial_noun};
@@ -46,6 +49,8 @@ pub struct Report<'a> {
     breakdowns: &'a [Breakdown],
     /// Each variant's plans in words, under best play.
     best_plans: &'a [String],
+    /// Worked out when first needed, since that reads every script.
+    assumptions: OnceLock<Vec<Touched<'a>>>,
 }
 
 impl<'a> Report<'a> {
@@ -57,6 +62,7 @@ impl<'a> Report<'a> {
             metrics: metrics::all_of(run),
             breakdowns: &[],
             best_plans: &[],
+            assumptions: OnceLock::new(),
         }
     }
 
