@@ -187,7 +187,7 @@ impl Variant {
         }
         let field = document.unit_fields.get(decision).filter(|_| kind == DecisionKind::Field);
         if let Some(shape @ Shape::Stat(_)) = keys::SIDE.under(decision).filter(|_| kind == DecisionKind::Field) {
-            validate::layer(option, shape, false)
+            validate::layer(option.clone(), shape, false)
                 .or_else(|_| refuse(format!("`{decision}` must be {}", shape.wanted())).map(|()| option.clone()))?;
         }
         let (low, high) = field.map_or((None, None), |field| (field.min, field.max));

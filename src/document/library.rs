@@ -41,7 +41,7 @@ impl Layer {
         }
         let is_rules = matches!(&origin, Origin::Shipped(path) if built_in::rules_name(path).is_some());
         let root = read::document(&read::source(name, text, is_rules))?;
-        Ok(Self::new(validate::layer(&root, &keys::FILE, false)?, origin))
+        Ok(Self::new(validate::layer(root, &keys::FILE, false)?, origin))
     }
 
     /// A variant or a carried file that stands in this layer.

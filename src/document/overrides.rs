@@ -67,7 +67,7 @@ impl Override {
             }
             node = node.nested(&[&key]);
         }
-        Ok(Layer::new(validate::layer(&node, shape, true)?, Origin::Given))
+        Ok(Layer::new(validate::layer(node, shape, true)?, Origin::Given))
     }
 }
 

@@ -13,18 +13,21 @@ use crate::script;
 use crate::script::ast::{Stmt, StmtKind};
 
 /// `unquoted` is for the command line, where `title=1812` is text.
-pub fn layer(root: &Node, shape: &Shape, unquoted: bool) -> Result<Node> {
+pub fn layer(mut root: Node, shape: &Shape, unquoted: bool) -> Result<Node> {
     // A newer file may well have keys that are unknown here, so its version is the fault to name.
     if let Some(format) = root.get("format").filter(|format| format.as_number() > Some(FORMAT as f64)) {
         let message = format!("this file is in format {format}, and this evenkeel reads format {FORMAT}");
         return Err(Fault::at(&format.place, message).help("install a newer evenkeel"));
     }
-    Validator { path: Vec::new(), unquoted }.value(root, shape)
+    Validator { path: Vec::new(), unquoted }.value(&mut root, shape)?;
+    Ok(root)
 }
 
 /// Checks one value, which stands under `key`.
 pub fn entry(key: &str, node: &Node, shape: &Shape) -> Result<Node> {
-    Validator { path: vec![key.into()], unquoted: false }.value(node, shape)
+    let mut node = node.clone();
+    Validator { path: vec![key.into()], unquoted: false }.value(&mut node, shape)?;
+    Ok(node)
 }
 
 const PARTY_FORMS: &str = "write `params.party_size = 4` and `params.party_level = 5`, or under [party] a line for each \
@@ -40,28 +43,34 @@ impl Validator {
         KeyPath(self.path.iter().map(|key| key.to_string()).collect())
     }
 
-    fn value(&mut self, node: &Node, shape: &Shape) -> Result<Node> {
+    /// Expands the value where it stands.
+    fn value(&mut self, node: &mut Node, shape: &Shape) -> Result<()> {
         use Item::{Float, Integer, List, Table, Text, Truth};
         let fits = match (shape, &node.item) {
             (Shape::Layer, Table(_)) => return self.value(node, &keys::READING),
             (Shape::Added(shape), Table(_) | List(_)) => return self.value(node, shape),
             // It may be a field that another layer declares, so it is checked once the layers have merged.
             (Shape::Added(_), _) => true,
-            (Shape::Map(..) | Shape::Record(_), Table(entries)) => return self.table(node, entries, shape),
-            (Shape::Map(naming, Shape::Present), List(names)) => return self.names(node, names, *naming),
+            (Shape::Map(..) | Shape::Record(_), Table(_)) => return self.table(node, shape),
+            (Shape::Map(naming, Shape::Present), List(names)) => {
+                node.item = Table(Arc::new(present(names, *naming)?));
+                true
+            }
             (Shape::Record(record @ Record { short: Some(key), .. }), _) => {
                 return self.shorthand(node, record, key, shape);
             }
-            (Shape::List(each), List(items)) => return self.list(node, items, each),
+            (Shape::List(each), List(_)) => return self.list(node, each),
             (Shape::Script | Shape::Value | Shape::Declared, List(_)) => {
-                return Ok(node.with(Item::text(&list_script(node)?)));
+                node.item = Item::text(&list_script(node)?);
+                true
             }
-            (Shape::Layers, List(items)) => return self.list(node, items, &Shape::Text),
+            (Shape::Layers, List(_)) => return self.list(node, &Shape::Text),
             (Shape::Text, Integer(_) | Float(_)) if self.unquoted => {
-                return Ok(node.with(Item::text(node.place.text())));
+                node.item = Item::text(node.place.text());
+                true
             }
             (Shape::Text | Shape::Layers, Text(text)) => {
-                if text.text.contains(|c: char| c.is_control() && c != '\n' && c != '\t') {
+                if !is_plain(&text.text) && text.text.contains(|c: char| c.is_control() && c != '\n' && c != '\t') {
                     let fault = Fault::at(&node.place, "this text holds a control character");
                     return Err(fault.help("a backslash starts one; in a path, write `/` for `\\`"));
                 }
@@ -87,53 +96,43 @@ impl Validator {
                 },
             );
         }
-        Ok(node.clone())
+        Ok(())
     }
 
-    fn list(&mut self, node: &Node, items: &[Node], each: &Shape) -> Result<Node> {
-        let item = |item| {
+    fn list(&mut self, node: &mut Node, each: &Shape) -> Result<()> {
+        let Item::List(items) = &mut node.item else { return Ok(()) };
+        Arc::make_mut(items).iter_mut().try_for_each(|item| {
             self.value(item, each).map_err(|mut fault| {
                 if item.as_table().is_none() && fault.help.is_none() {
                     fault.message.insert_str(0, "each item of ");
                 }
                 fault
             })
-        };
-        Ok(node.with(Item::List(items.iter().map(item).collect::<Result<_>>()?)))
+        })
     }
 
-    /// `["a", "b"]` for `{ a = true, b = true }`.
-    fn names(&mut self, node: &Node, names: &[Node], naming: Naming) -> Result<Node> {
-        let mut entries = Entries::default();
-        for name in names {
-            let text = name.as_str().ok_or_else(|| Fault::at(&name.place, "this must be a name in quotes"))?;
-            check_name(text, &name.place, naming)?;
-            if entries.insert(text.into(), name.with(Item::Truth(true))).is_some() {
-                return Err(Fault::at(&name.place, format!("`{text}` is listed twice")));
-            }
-        }
-        Ok(node.with_entries(entries))
-    }
-
-    fn shorthand(&mut self, node: &Node, record: &Record, key: &str, shape: &Shape) -> Result<Node> {
-        let value = self.value(node, shape.under(key).expect("a shorthand stands for one of its record's keys"))?;
-        let mut entries = Entries::from_iter([(key.into(), value)]);
+    fn shorthand(&mut self, node: &mut Node, record: &Record, key: &str, shape: &Shape) -> Result<()> {
+        self.value(node, shape.under(key).expect("a shorthand stands for one of its record's keys"))?;
+        let mut entries = Entries::from_iter([(key.into(), node.clone())]);
         // A row's name describes what the row did, so it goes when the row is replaced with a plain value.
         if record.keys().any(|key| key.name == "replace") {
             entries.insert("replace".into(), node.with(Item::Truth(true)));
         }
-        Ok(node.with_entries(entries))
+        node.item = Item::Table(Arc::new(entries));
+        Ok(())
     }
 
-    fn table(&mut self, node: &Node, entries: &Entries, shape: &Shape) -> Result<Node> {
+    fn table(&mut self, node: &mut Node, shape: &Shape) -> Result<()> {
         let written_out = match shape {
             Shape::Record(Record { noun: "file" | "variant" | "reading", .. }) => book::stat_blocks(node)?,
             Shape::Record(Record { noun: "table", .. }) => book::rows(node)?,
             _ => None,
         };
-        let entries = written_out.as_ref().and_then(Node::as_table).unwrap_or(entries);
-        let mut checked = Entries::with_capacity_and_hasher(entries.len(), Default::default());
-        for (key, value) in entries {
+        if let Some(written_out) = written_out {
+            node.item = written_out.item;
+        }
+        let Some(entries) = node.entries_mut() else { return Ok(()) };
+        for (key, value) in entries.iter_mut() {
             let under = match (shape, shape.under(key)) {
                 (Shape::Map(Naming::Word, under), _) if &**key == EVERY => *under,
                 (Shape::Map(naming, under), _) => check_name(key, &value.key, *naming).map(|()| *under)?,
@@ -144,19 +143,33 @@ impl Validator {
                 (_, under) => under.ok_or_else(|| unknown_key(key, &value.key, shape, []))?,
             };
             self.path.push(key.clone());
-            let removal = value.is_false() && !under.takes_false();
-            checked.insert(key.clone(), if removal { value.clone() } else { self.value(value, under)? });
+            let is_removal = value.is_false() && !under.takes_false();
+            if !is_removal {
+                self.value(value, under)?;
+            }
             self.path.pop();
         }
         match shape {
             Shape::Map(Naming::Row, _) => {
-                rows::refuse_overlaps(&checked).map_err(|f| f.note(format!("in `{}`", self.path())))?
+                rows::refuse_overlaps(entries).map_err(|f| f.note(format!("in `{}`", self.path())))
             }
-            Shape::Record(record) if record.keys().any(|key| key.name == "attacks") => expand_creature(&mut checked)?,
-            _ => {}
+            Shape::Record(record) if record.keys().any(|key| key.name == "attacks") => expand_creature(entries),
+            _ => Ok(()),
         }
-        Ok(node.with_entries(checked))
     }
+}
+
+/// `["a", "b"]` for `{ a = true, b = true }`.
+fn present(names: &[Node], naming: Naming) -> Result<Entries> {
+    let mut entries = Entries::default();
+    for name in names {
+        let text = name.as_str().ok_or_else(|| Fault::at(&name.place, "this must be a name in quotes"))?;
+        check_name(text, &name.place, naming)?;
+        if entries.insert(text.into(), name.with(Item::Truth(true))).is_some() {
+            return Err(Fault::at(&name.place, format!("`{text}` is listed twice")));
+        }
+    }
+    Ok(entries)
 }
 
 /// A TOML list, or one of its items, as a script would spell it.
@@ -254,16 +267,21 @@ pub fn unknown_key<'a>(
     }
 }
 
+/// Whether it is all printable ASCII, which is quicker to tell than that it has no control character.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'))
+}
+
 pub fn check_name(name: &str, place: &Place, naming: Naming) -> Result<()> {
     let is_word = || {
-        !name.starts_with(|c: char| c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        !name.starts_with(|c: char| c.is_ascii_digit()) && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
     };
     let fault = |message: String| Fault::at(place, message);
     if name.trim().is_empty() {
         Err(fault("a name cannot be empty".into()))
-    } else if name.chars().count() > limits::NAME_LENGTH {
+    } else if name.len() > limits::NAME_LENGTH && name.chars().count() > limits::NAME_LENGTH {
         Err(fault(format!("a name may have at most {} characters", limits::NAME_LENGTH)))
-    } else if name.contains(char::is_control) {
+    } else if !is_plain(name) && name.contains(char::is_control) {
         Err(fault("a name cannot hold a line break or another control character".into()))
     } else if naming == Naming::Word && !is_word() {
         Err(fault(format!("scripts cannot spell the name `{name}`"))

@@ -94,6 +94,9 @@ pub fn exists<T>(name: Name, noun: &str, known: &Named<T>) -> Result<Name> {
 
 /// As `exists`, for a name that any layer may declare in the table `table`.
 fn declared<T>(name: Name, noun: &str, table: &str, known: &Named<T>) -> Result<Name> {
+    if known.contains_key(&name.text) {
+        return Ok(name);
+    }
     let remedy =
         format!("to add one, write `{} = true` at the top of the file", KeyPath(vec![table.into(), name.text.clone()]));
     exists(name, noun, known).map_err(|fault| if fault.help.is_some() { fault } else { fault.help(remedy) })
