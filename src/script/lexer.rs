@@ -91,7 +91,7 @@ impl<'a> Lexer<'a> {
     fn word(&mut self) -> Result<()> {
         let (word, after) = split_run(self.rest(), is_word_part);
         // Most words are quickly seen to be neither dice, rightly or wrongly scanned, nor a multiplier.
-        if word.starts_with(|c| matches!(c, 'a'..='z' if !matches!(c, 'd' | 'l' | 'x'))) {
+        if word.starts_with(|c: char| c.is_ascii_lowercase() && !matches!(c, 'd' | 'l' | 'x')) {
             let kind = if self.last() == Some(Kind::Dot) { None } else { keyword(word) };
             self.push(kind.unwrap_or(Kind::Word), word.len());
             return Ok(());
