@@ -3,8 +3,8 @@
 mod distribution;
 mod modified;
 mod pool;
-mod sampler;
-mod stream;
+pub mod sampler;
+pub mod stream;
 mod term;
 #[cfg(test)]
 pub mod tests;

@@ -9,7 +9,7 @@ use super::{Dice, Die};
 const EFFORT: f64 = 5e6;
 const DRAWS: u128 = 1 << 64;
 const GUIDE_BITS: u32 = 8;
-const BUCKET_SHIFT: u32 = 64 - GUIDE_BITS;
+pub const BUCKET_SHIFT: u32 = 64 - GUIDE_BITS;
 
 /// Samples by inverse CDF: a higher draw never gives a lower total, which keeps variants paired.
 /// A term that is too large to tabulate rolls each die instead, from a stream that the draw seeds.
@@ -18,22 +18,24 @@ pub struct Sampler(Arc<InverseCdf>);
 
 #[derive(Debug)]
 struct InverseCdf {
-    /// Indexed by a draw's top bits.
-    guide: [Bucket; 1 << GUIDE_BITS],
+    guide: Guide,
     /// The least draw that gives more than `min`, than `min + 1`, and so on. `None` if the term is not tabulated.
     steps: Option<Vec<u64>>,
     dice: Dice,
 }
 
+/// Indexed by a draw's top bits.
+pub type Guide = [Bucket; 1 << GUIDE_BITS];
+
 /// A run of draws that gives `total`, or one more where the draw's next 32 bits are above `cut`.
 #[derive(Debug, Clone, Copy)]
-struct Bucket {
-    total: i32,
-    cut: u32,
+pub struct Bucket {
+    pub total: i32,
+    pub cut: u32,
 }
 
 /// A bucket that holds more than two totals. One whose total is under 0 is searched in the same way.
-const CROWDED: Bucket = Bucket { total: -1, cut: 0 };
+pub const CROWDED: Bucket = Bucket { total: -1, cut: 0 };
 
 impl Sampler {
     /// `dice` must pass [`Dice::check`].
@@ -45,12 +47,17 @@ impl Sampler {
 
     #[inline]
     pub fn sample(&self, bits: u64) -> i32 {
-        let bucket = self.0.guide[(bits >> BUCKET_SHIFT) as usize];
+        let bucket = self.guide()[(bits >> BUCKET_SHIFT) as usize];
         let within = within_bucket(bits);
         if bucket.total < 0 || within == bucket.cut {
             return self.0.search(bits);
         }
         bucket.total + i32::from(within > bucket.cut)
+    }
+
+    #[inline]
+    pub fn guide(&self) -> &Guide {
+        &self.0.guide
     }
 
     pub fn min(&self) -> i32 {

@@ -10,9 +10,13 @@ use serde::de::{DeserializeSeed, SeqAccess};
 pub const STREAM_VERSION: u32 = 1;
 
 /// The fractional parts of the golden ratio and of the roots of 3 and 5: odd, and with no pattern.
-const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
-const PARENT_WEIGHT: u64 = 0xbb67_ae85_84ca_a73b;
-const PART_WEIGHT: u64 = 0x3c6e_f372_fe94_f82b;
+pub const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+pub const PARENT_WEIGHT: u64 = 0xbb67_ae85_84ca_a73b;
+pub const PART_WEIGHT: u64 = 0x3c6e_f372_fe94_f82b;
+
+/// SplitMix64's finishing step: two shifts, each followed by a product, and a last shift.
+pub const MIXES: [(u32, u64); 2] = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb)];
+pub const LAST_SHIFT: u32 = 31;
 
 /// The key of one `part` of `parent`: `key(key(seed, trial), unit)`. Two parts of one parent never share a key.
 #[inline]
@@ -63,10 +67,9 @@ fn weigh(parent: u64, part: u64) -> u64 {
     parent.wrapping_mul(PARENT_WEIGHT).wrapping_add(part.wrapping_mul(PART_WEIGHT))
 }
 
-/// SplitMix64's finishing step: one to one, and every input bit reaches every output bit.
+/// It is one to one, and every input bit reaches every output bit.
 #[inline]
 fn mix(bits: u64) -> u64 {
-    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
+    let bits = MIXES.into_iter().fold(bits, |bits, (shift, factor)| (bits ^ (bits >> shift)).wrapping_mul(factor));
+    bits ^ (bits >> LAST_SHIFT)
 }

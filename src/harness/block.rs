@@ -21,14 +21,10 @@ impl TrialBlock {
         (self.trials.end - self.trials.start) as usize
     }
 
+    /// Where a trial's metrics go: from the start of the slice, so many places apart.
     #[inline]
-    pub fn set(&mut self, trial: u64, metrics: &[f64]) {
-        let row = (trial - self.trials.start) as usize;
-        let (values, mut at) = (&mut self.values[..], row);
-        for &value in metrics {
-            values[at] = value;
-            at += self.stride;
-        }
+    pub fn row_mut(&mut self, trial: u64) -> (&mut [f64], usize) {
+        (self.values.get_mut((trial - self.trials.start) as usize..).unwrap_or_default(), self.stride)
     }
 
     /// Copies in a block of some of the same trials.

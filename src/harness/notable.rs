@@ -38,21 +38,24 @@ impl TrialOrder {
     }
 
     pub fn extremes(&self, block: &TrialBlock) -> Extremes {
-        let columns: Vec<_> = self.0.iter().map(|&(index, sign)| (block.column(index), sign)).collect();
-        let lead = |row: usize, other: usize| {
-            let mut leads = columns.iter().map(|(column, sign)| sign * (column[row] - column[other]));
-            leads.find(|&lead| lead != 0.0).unwrap_or(0.0)
-        };
-        let (mut worst, mut best) = (0, 0);
-        for row in 1..block.rows() {
-            if lead(row, worst) < 0.0 {
-                worst = row;
-            } else if lead(row, best) > 0.0 {
-                best = row;
+        let [worst, best] = [-1.0, 1.0].map(|way| {
+            // Each metric in turn narrows down the rows that are still level.
+            let mut rows: Vec<usize> = (0..block.rows()).collect();
+            for &(index, sign) in &self.0 {
+                let (column, factor) = (block.column(index), way * sign);
+                let (mut most, mut kept) = (f64::NEG_INFINITY, 0);
+                for at in 0..rows.len() {
+                    let (row, merit) = (rows[at], factor * column[rows[at]]);
+                    if merit > most {
+                        (most, kept) = (merit, 0);
+                    }
+                    rows[kept] = row;
+                    kept += usize::from(merit == most);
+                }
+                rows.truncate(kept);
             }
-        }
-        let [worst, best] =
-            [worst, best].map(|row| self.score(block.trials.start + row as u64, |metric| block.column(metric)[row]));
+            self.score(block.trials.start + rows[0] as u64, |metric| block.column(metric)[rows[0]])
+        });
         Extremes { worst, best }
     }
 }

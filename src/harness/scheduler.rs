@@ -118,13 +118,11 @@ impl<'a> Scheduler<'a> {
                     whole = false;
                     break 'trials;
                 }
-                match machine.play(self.harness.seed, trial, &mut ()) {
-                    Ok(metrics) => block.set(trial, metrics),
-                    Err(fault) => {
-                        self.fail(Failure { trial, variant, fault });
-                        whole = false;
-                        break 'trials;
-                    }
+                let (metrics, stride) = block.row_mut(trial);
+                if let Err(fault) = machine.play_into(self.harness.seed, trial, metrics, stride) {
+                    self.fail(Failure { trial, variant, fault });
+                    whole = false;
+                    break 'trials;
                 }
             }
             if let Err(fault) = self.harness.progress.advance(if is_new { end - start } else { 0 }) {

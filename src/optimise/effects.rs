@@ -143,7 +143,20 @@ impl<'p> Effects<'p> {
         }
     }
 
-    pub fn may_change_ship(&self, op: Op) -> bool {
-        self.written_by(op) & bit(cell::SHIP) != 0
+    /// Whether it may change one of the engine's cells, without naming it.
+    #[cfg(feature = "native")]
+    pub fn may_change(&self, op: Op, at: Addr) -> bool {
+        self.written_by(op) & bit(at) != 0
+    }
+
+    #[cfg(feature = "native")]
+    pub fn may_move_a_unit(&self, mut op: Op) -> bool {
+        let mut places = self.written_by(op);
+        op.operands(|at, access| {
+            if access != crate::program::operands::Access::Read {
+                places |= self.aliases_of(*at);
+            }
+        });
+        places & POSITION != 0
     }
 }

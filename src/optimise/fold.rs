@@ -7,7 +7,6 @@ use crate::program::layout::{ABSENT, AUTOMATIC_FAILURE, Addr, cell, from_index, 
 use crate::program::math::{Math, Test};
 use crate::program::op::Op;
 use crate::program::operands::Access;
-use crate::program::tables::Owner;
 
 pub struct Folder<'a, 'p> {
     pub optimiser: &'a mut Optimiser<'p>,
@@ -231,12 +230,7 @@ impl Folder<'_, '_> {
 
     /// How far a cell's handle lies from the voyaging ship's, if it is known to be that ship or one of its parts.
     fn in_voyager(&self, at: Addr) -> Option<u32> {
-        let program = self.optimiser.program;
-        let handle = u32::try_from(self.optimiser.constant_at(at)?.to_bits()).ok()?;
-        let (by, block) = (handle.checked_sub(program.voyage?.ship)?, &program.values.stat_blocks[0]);
-        let is_part = (block.first_part..block.parts_end).contains(&by)
-            && (by - block.first_part).is_multiple_of(program.memory.part_size);
-        (by == 0 || is_part).then_some(by)
+        self.optimiser.program.in_voyager(self.optimiser.constant_at(at)?)
     }
 
     fn fixed_place(&self, thing: Addr, field: u32) -> Option<Addr> {
@@ -266,20 +260,11 @@ impl Folder<'_, '_> {
         }
     }
 
-    /// The field of a stat block's part, if it is the same for every such unit, all through every trial.
     fn settled(&mut self, stat_block: usize, by: u32, field: u32) -> Option<f64> {
         let program = self.optimiser.program;
-        let (tables, block) = (&program.tables, &program.values.stat_blocks[stat_block]);
-        let may_change = [part::UNIT, part::HP, part::READY_AT].contains(&field)
-            || !(cell::END..cell::END + program.memory.part_size).contains(&field)
-            || tables.stats.iter().any(|stat| stat.owner == Owner::Part && stat.at == field)
-            || tables.effects.iter().any(|effect| effect.owner == Owner::Part && effect.flag == field)
-            || block.unsettled.contains(&(by + field));
-        (!may_change).then(|| {
-            let index = (by + field - cell::END) as usize;
-            self.optimiser.listing.folded.push((stat_block, index));
-            block.cells[index]
-        })
+        let index = program.settled_cell(stat_block, by, field)?;
+        self.optimiser.listing.folded.push((stat_block, index));
+        Some(program.values.stat_blocks[stat_block].cells[index])
     }
 
     /// What an instruction gives for `nobody` or for the voyaging ship.

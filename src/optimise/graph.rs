@@ -236,6 +236,7 @@ fn read_inst(program: &Program, listing: &Listing, pc: Pc) -> Option<Inst> {
         Op::Call { call } => Detail::Call(tables.calls.get(call as usize)?.clone().into()),
         Op::Shoot { shot, .. } => Detail::Shot((*tables.shots.get(shot as usize)?).into()),
         Op::Row { table, .. } => Detail::Table(tables.tables.get(table as usize)?.clone().into()),
+        Op::PartAt { .. } if let Some(&block) = listing.stat_blocks.get(&pc) => Detail::StatBlock(block),
         Op::Count { event } if event as usize >= listing.counter_count(program) => return None,
         _ => Detail::None,
     };

@@ -77,7 +77,7 @@ impl Optimiser<'_> {
         }
     }
 
-    fn write_inst(&mut self, Inst { mut op, pc, blame, detail, owed }: Inst, runs: f64, jumps: f64) {
+    fn write_inst(&mut self, Inst { mut op, pc, blame, detail, owed }: Inst, runs: f64, mut jumps: f64) {
         fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
             table.push(entry);
             table.len() as u32 - 1
@@ -86,7 +86,11 @@ impl Optimiser<'_> {
             (Op::Call { call }, Detail::Call(entry)) => *call = add(&mut self.tables.calls, *entry),
             (Op::Shoot { shot, .. }, Detail::Shot(entry)) => *shot = add(&mut self.tables.shots, *entry),
             (Op::Row { table, .. }, Detail::Table(entry)) => *table = add(&mut self.tables.tables, *entry),
+            (_, Detail::StatBlock(block)) => _ = self.listing.stat_blocks.insert(self.code.len() as Pc, block),
             _ => {}
+        }
+        if op.arithmetic_result().is_some() {
+            jumps = runs * self.profile.jumps[pc as usize] / self.profile.runs[pc as usize].max(1.0);
         }
         self.code.push(op);
         self.spots.push(Spot { blame, ..self.program.spots[pc as usize] });

@@ -33,12 +33,18 @@ pub static DENOMINATORS: [f64; (MOST_EXPONENT - LEAST_EXPONENT + 1) as usize] = 
 
 #[inline(always)]
 pub fn add(a: f64, b: f64) -> f64 {
-    if is_whole(a + b) { a + b } else { correct_sum(a + b, a, b) }
+    if is_whole(a + b) { a + b } else { correct_sum(a, b) }
+}
+
+/// The same, and quicker where the sum is seldom whole. Correcting a whole number leaves it as it is.
+#[inline(always)]
+pub fn add_fractions(a: f64, b: f64) -> f64 {
+    if is_operand(a + b, a, b) { a + b } else { nearest_short(a + b, super::math::max(a.abs(), b.abs())) }
 }
 
 #[inline(always)]
 pub fn subtract(a: f64, b: f64) -> f64 {
-    if is_whole(a - b) { a - b } else { correct_sum(a - b, a, b) }
+    if is_whole(a - b) { a - b } else { correct_sum(a, -b) }
 }
 
 #[inline(always)]
@@ -66,8 +72,8 @@ pub fn is_whole(number: f64) -> bool {
 /// For a sum or a difference, whose error goes with the size of its operands: `100.1 - 100`.
 #[inline]
 #[cold]
-fn correct_sum(result: f64, a: f64, b: f64) -> f64 {
-    if is_operand(result, a, b) { result } else { nearest_short(result, super::math::max(a.abs(), b.abs())) }
+fn correct_sum(a: f64, b: f64) -> f64 {
+    add_fractions(a, b)
 }
 
 /// For a product or a quotient.
@@ -118,6 +124,7 @@ mod tests {
         for _ in 0..50_000 {
             let (a, b, c) = (digits(1_000_000_000), digits(1_000_000), digits(10_000));
             assert_eq!(add(written(a, 4), written(b, 2)), written(a + 100 * b, 4));
+            assert_eq!(add_fractions(written(a, 4), written(10_000 * b - a, 4)), b as f64);
             assert_eq!(subtract(written(a, 4), written(a - c, 4)), written(c, 4));
             assert_eq!(multiply(written(b, 2), written(c, 3)), written(b * c, 5));
             assert!(c == 0 || divide(written(b * c, 5), written(c, 3)) == written(b, 2), "{b} {c}");

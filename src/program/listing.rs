@@ -28,6 +28,8 @@ pub struct Listing {
     pub profile: Profile,
     /// The cells of stat blocks whose values are written into the code: an index into each of the two lists.
     pub folded: Vec<(usize, usize)>,
+    /// For a `PartAt`, the stat block that its unit is known to have.
+    pub stat_blocks: BTreeMap<Pc, usize>,
     /// The streams that are seeded as a unit is made: for a trial's first unit, and for the others.
     pub seeded: [Vec<u32>; 2],
 }
@@ -35,7 +37,8 @@ pub struct Listing {
 /// How often things happen in a whole run, judged from a sample of its trials.
 #[derive(Default, Clone)]
 pub struct Profile {
-    /// For each instruction, how often it runs, and how often it then jumps.
+    /// For each instruction, how often it runs, and how often it then jumps. For arithmetic, the second is how often
+    /// its result is not whole.
     pub runs: Vec<f64>,
     pub jumps: Vec<f64>,
     /// How often each `Parts` meets each stat block.

@@ -15,10 +15,12 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use layout::Addr;
+use layout::{Addr, cell, part};
 use op::{Op, Pc};
 use outline::Outline;
-use tables::{Battle, Call, DiceTerm, Effect, Function, Note, PartSpec, Reading, Shot, Stat, StatBlock, Table, Voyage};
+use tables::{
+    Battle, Call, DiceTerm, Effect, Function, Note, Owner, PartSpec, Reading, Shot, Stat, StatBlock, Table, Voyage,
+};
 use trace::{Script, Spot};
 
 /// How deep calls may go in a trial.
@@ -103,6 +105,27 @@ pub struct NameEntry {
     pub key: u64,
     /// The stat block of that name, or `ABSENT`.
     pub stat_block: u32,
+}
+
+impl Program {
+    /// How far a handle lies from the voyaging ship's, if it is that ship or one of its parts.
+    pub fn in_voyager(&self, handle: f64) -> Option<u32> {
+        let by = u32::try_from(handle.to_bits()).ok()?.checked_sub(self.voyage?.ship)?;
+        let block = &self.values.stat_blocks[0];
+        let is_part = (block.first_part..block.parts_end).contains(&by)
+            && (by - block.first_part).is_multiple_of(self.memory.part_size);
+        (by == 0 || is_part).then_some(by)
+    }
+
+    /// Which of a stat block's cells a part's field is, if that is the same for every such unit, all through every trial.
+    pub fn settled_cell(&self, stat_block: usize, by: u32, field: u32) -> Option<usize> {
+        let may_change = [part::UNIT, part::HP, part::READY_AT].contains(&field)
+            || !(cell::END..cell::END + self.memory.part_size).contains(&field)
+            || self.tables.stats.iter().any(|stat| stat.owner == Owner::Part && stat.at == field)
+            || self.tables.effects.iter().any(|effect| effect.owner == Owner::Part && effect.flag == field)
+            || self.values.stat_blocks[stat_block].unsettled.contains(&(by + field));
+        (!may_change).then(|| (by + field - cell::END) as usize)
+    }
 }
 
 impl Image {

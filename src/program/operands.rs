@@ -101,6 +101,16 @@ impl Op {
         )
     }
 
+    /// Where its result goes, for a sum, a product or a quotient.
+    pub fn arithmetic_result(self) -> Option<Addr> {
+        match self {
+            Self::Add { to, .. } | Self::Subtract { to, .. } | Self::Multiply { to, .. } | Self::Divide { to, .. } => {
+                Some(to)
+            }
+            _ => None,
+        }
+    }
+
     /// Whether it may call a script, end a battle or end the trial.
     pub fn may_leave(self) -> bool {
         self.may_call()

@@ -1,6 +1,7 @@
 //! The battle: starting places, the order of turns, rounds, and its end.
 
 use super::Machine;
+use super::exposed::Exposed;
 use super::journal::Happening;
 use super::plane::StartingPlace;
 use super::roster::Member;
@@ -16,6 +17,12 @@ use crate::program::tables::Battle;
 /// end is then cut short, and is no error.
 const STEPS_ONCE_DECIDED: i64 = 10_000;
 
+/// The steps that a turn adds to a trial's allowance: so many, and so many more for each unit.
+pub const STEPS_FOR_A_TURN: [i64; 2] = [200, 20];
+
+/// No wreck comes after so many.
+pub const NO_EVENT: u16 = u16::MAX;
+
 /// Native code takes the first to be 0.
 #[derive(Default, Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
@@ -27,45 +34,52 @@ pub enum Phase {
     Closing,
 }
 
+/// A place in the order of turns.
+pub struct Seat {
+    initiative: f64,
+    tie_breaker: u64,
+    /// It has been checked, and is not `nobody`.
+    pub unit: u32,
+}
+
 #[derive(Default)]
 pub struct BattleState {
     pub phase: Phase,
     /// Which of the program's battles it is.
     index: u32,
-    /// Where to go when it is over, and the lengths of the call stack and of `candidates` when it began.
+    /// Where to go when it is over, and the heights of the call stack and of the pile when it began.
     exit: (Pc, usize, usize),
     /// Who was `ship` when it began.
     previous_ship: u32,
     /// Who is `ship` for the events of the whole battle: the voyaging ship, or the first unit.
-    host: u32,
+    pub host: u32,
     /// Each side's name, and how many of its units are present.
     units_left: Vec<(u32, u32)>,
     /// Whether at most one side is left. The battle ends when the tactic or event that brought that about does.
-    is_decided: bool,
+    pub is_decided: bool,
     /// The steps that the trial gets back when it does.
     steps_withheld: i64,
     /// The unit whose turn it is, or 0; and how the last unit to leave left.
-    acting: u32,
+    pub acting: u32,
     last_outcome: u32,
-    /// During an event of the whole battle, `Units::wrecks` as it began.
-    wrecks_before_event: Option<u16>,
+    /// During an event of the whole battle, `Units::wrecks` as it began; otherwise `NO_EVENT`.
+    pub wrecks_before_event: u16,
     starting_places: Vec<StartingPlace>,
-    /// Initiative, tie-breaker and handle.
-    order: Vec<(f64, u64, u32)>,
-    next_seat: usize,
+    pub order: Exposed<Seat>,
+    pub next_seat: usize,
     pub round_start: f64,
     pub max_rounds: f64,
     /// Whether the battle is the whole trial, so that each side has a ledger.
     scored: bool,
     /// Whether the opening muster is over.
-    mustered: bool,
+    pub mustered: bool,
     pub quiet_round: QuietRound,
 }
 
 impl BattleState {
     pub fn clear(&mut self) {
         self.phase = Phase::NoBattle;
-        (self.host, self.wrecks_before_event) = (0, None);
+        (self.host, self.wrecks_before_event) = (0, NO_EVENT);
         self.units_left.clear();
         (self.is_decided, self.steps_withheld, self.acting) = (false, 0, 0);
     }
@@ -88,7 +102,7 @@ impl BattleState {
 
     /// The unit at a place in the order of turns, counting from 1; or 0.
     pub fn seated(&self, place: usize) -> u32 {
-        self.order.get(place.wrapping_sub(1)).map_or(0, |&(_, _, handle)| handle)
+        self.order.get(place.wrapping_sub(1)).map_or(0, |seat| seat.unit)
     }
 
     pub fn side_count(&self) -> usize {
@@ -124,7 +138,7 @@ impl<'p> Machine<'p> {
         let state = &mut self.battle;
         (state.phase, state.index, state.scored) = (Phase::Open, index, battle.scored);
         (state.exit, state.previous_ship) =
-            ((exit, self.stack.height(), self.candidates.len()), self.memory.index(cell::SHIP));
+            ((exit, self.stack.height(), self.pile.height), self.memory.index(cell::SHIP));
         state.max_rounds = f64::from(battle.max_rounds);
         state.units_left.clear();
         state.units_left.extend(battle.sides.iter().map(|&side| (side, 0)));
@@ -186,7 +200,7 @@ impl<'p> Machine<'p> {
                 at += 1;
             }
         }
-        self.units.note_move();
+        self.units.moves.note_any();
     }
 
     /// A unit spawned into a battle appears beside whoever summoned it, and acts last.
@@ -195,7 +209,7 @@ impl<'p> Machine<'p> {
             self.memory.set(handle + field, self.memory.get(self.ship() + field));
         }
         if self.memory.is_set(cell::ROUNDS) {
-            self.battle.order.push((f64::MIN, 0, handle));
+            self.battle.order.push(Seat { initiative: f64::MIN, tie_breaker: 0, unit: handle });
         }
         self.add_to_side(handle, side)?;
         self.count_sides();
@@ -233,23 +247,27 @@ impl<'p> Machine<'p> {
             Some(voyage) if self.over => voyage.ship,
             _ => self.battle.host,
         };
-        (self.battle.mustered, self.battle.wrecks_before_event) = (true, Some(self.units.wrecks));
+        (self.battle.mustered, self.battle.wrecks_before_event) = (true, self.units.wrecks);
         self.enter(host);
         self.memory.set(cell::BLAME, 0.0);
     }
 
     /// Such a unit's weapons still fire, since all that happens in one event of the whole battle happens at once.
     pub(super) fn was_wrecked_in_this_event(&self, unit: u32) -> bool {
-        self.battle.wrecks_before_event.is_some_and(|before| self.unit(unit).wreck_number > before)
+        self.unit(unit).wreck_number > self.battle.wrecks_before_event
     }
 
-    pub(super) fn seat(&mut self, initiative: f64, stream: u32) {
+    pub(super) fn seat(&mut self, initiative: f64, stream: u32) -> Flow {
+        let unit @ 1.. = self.memory.unit(cell::SHIP)? else { return Err(Stop::BadHandle) };
         let tie_breaker = self.draw(stream);
-        self.battle.order.push((initiative, tie_breaker, self.ship()));
+        self.battle.order.push(Seat { initiative: initiative + 0.0, tie_breaker, unit });
+        Ok(())
     }
 
     pub(super) fn first_round(&mut self) {
-        self.battle.order.sort_unstable_by(|a, b| (b.0 + 0.0).total_cmp(&(a.0 + 0.0)).then(b.1.cmp(&a.1)));
+        self.battle
+            .order
+            .sort_unstable_by(|a, b| b.initiative.total_cmp(&a.initiative).then(b.tie_breaker.cmp(&a.tie_breaker)));
         self.begin_round();
     }
 
@@ -266,11 +284,11 @@ impl<'p> Machine<'p> {
 
     #[inline(always)]
     pub(super) fn next_turn(&mut self, round_over: Pc, pc: Pc) -> Flow<Pc> {
-        (self.battle.acting, self.battle.wrecks_before_event) = (0, None);
+        (self.battle.acting, self.battle.wrecks_before_event) = (0, NO_EVENT);
         if self.battle.is_decided {
             return self.finish_moment(pc);
         }
-        while let Some(&(_, _, handle)) = self.battle.order.get(self.battle.next_seat) {
+        while let Some(&Seat { unit: handle, .. }) = self.battle.order.get(self.battle.next_seat) {
             let moment = self.battle.round_start + (self.battle.next_seat as u32 + 1) as f64;
             if let Some(script) = self.lapse(moment, pc)? {
                 return Ok(script);
@@ -280,7 +298,7 @@ impl<'p> Machine<'p> {
             if self.memory.is_set(handle + unit::PRESENT) {
                 self.battle.acting = handle;
                 self.enter(handle);
-                self.stack.add_steps(200 + 20 * self.battle.order.len() as i64);
+                self.stack.add_steps(STEPS_FOR_A_TURN[0] + STEPS_FOR_A_TURN[1] * self.battle.order.len() as i64);
                 self.log(|machine| machine.turn_begun(handle));
                 return Ok(pc + 1);
             }
@@ -290,7 +308,7 @@ impl<'p> Machine<'p> {
 
     #[inline(always)]
     pub(super) fn end_round(&mut self, next_round: Pc, pc: Pc) -> Flow<Pc> {
-        self.battle.wrecks_before_event = None;
+        self.battle.wrecks_before_event = NO_EVENT;
         if self.battle.is_decided {
             return self.finish_moment(pc);
         }
@@ -342,7 +360,7 @@ impl<'p> Machine<'p> {
         self.memory.set_index(cell::WINNER, winner);
         self.count_what_is_owed(pc, self.battle.exit.1);
         self.unwind(self.battle.exit.1);
-        self.candidates.truncate(self.battle.exit.2);
+        self.pile.truncate(self.battle.exit.2);
         self.deferred.clear();
         self.battle.exit.0
     }

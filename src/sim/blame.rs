@@ -2,68 +2,74 @@
 
 use super::Machine;
 use super::counts::LOSS_SCALE;
+use super::exposed::Exposed;
 use crate::program::layout::{Addr, ledger, outcome, part, unit};
 use crate::program::op::Pc;
 
 /// The hit points that each cause has taken from each unit's hull, less repairs. Units go by ordinal.
 pub struct HullHarm {
-    /// By unit, then by cause; or `NONE`.
-    amounts: Vec<f64>,
-    /// By unit, the causes that have an amount, in the order of their first harm. It is laid out as `amounts` is.
-    met: Vec<u32>,
-    met_counts: Vec<usize>,
+    /// By unit, then by cause.
+    pub entries: Exposed<HarmEntry>,
     causes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct HarmEntry {
+    /// Or `NONE`.
+    pub amount: f64,
+    /// Across a unit's entries, the causes that have an amount, in the order of their first harm.
+    pub met: u32,
+    /// In a unit's first entry, how many those are.
+    pub met_count: u32,
 }
 
 const NONE: f64 = -1.0;
 
 impl HullHarm {
     pub fn new(causes: usize) -> Self {
-        Self { amounts: Vec::new(), met: Vec::new(), met_counts: Vec::new(), causes }
+        Self { entries: Exposed::default(), causes }
     }
 
     /// Starts a unit's record. Records are kept between trials, so that none is allocated again.
     #[inline]
     pub fn begin(&mut self, ordinal: usize) {
-        if ordinal == self.met_counts.len() {
-            self.met_counts.push(0);
-            self.amounts.resize(self.met_counts.len() * self.causes, NONE);
-            self.met.resize(self.amounts.len(), 0);
+        let (first, causes) = (ordinal * self.causes, self.causes);
+        if first == self.entries.len() {
+            self.entries.edit(|all| all.resize(first + causes, HarmEntry { amount: NONE, met: 0, met_count: 0 }));
         }
         self.change_each(ordinal, |_| NONE);
-        self.met_counts[ordinal] = 0;
+        self.entries[first].met_count = 0;
     }
 
     #[inline(always)]
     fn change_each(&mut self, ordinal: usize, change: impl Fn(f64) -> f64) {
-        let first = ordinal * self.causes;
-        for &cause in &self.met[first..][..self.met_counts[ordinal]] {
-            let amount = &mut self.amounts[first + cause as usize];
+        let record = &mut self.entries[ordinal * self.causes..];
+        for at in 0..record[0].met_count as usize {
+            let amount = &mut record[record[at].met as usize].amount;
             *amount = change(*amount);
         }
     }
 
     #[inline(always)]
     pub fn add(&mut self, ordinal: u32, cause: u32, hp: f64) {
-        let first = ordinal as usize * self.causes;
-        let amount = &mut self.amounts[first + cause as usize];
+        let record = &mut self.entries[ordinal as usize * self.causes..][..self.causes];
+        let amount = &mut record[cause as usize].amount;
         if *amount < 0.0 {
-            let count = &mut self.met_counts[ordinal as usize];
-            (*amount, self.met[first + *count]) = (hp, cause);
-            *count += 1;
+            *amount = hp;
+            record[record[0].met_count as usize].met = cause;
+            record[0].met_count += 1;
         } else {
             *amount += hp;
         }
     }
 
     fn of(&self, ordinal: u32) -> impl Iterator<Item = (u32, f64)> {
-        let first = ordinal as usize * self.causes;
-        let met = self.met[first..][..self.met_counts[ordinal as usize]].iter();
-        met.map(move |&cause| (cause, self.amounts[first + cause as usize]))
+        let record = &self.entries[ordinal as usize * self.causes..];
+        record[..record[0].met_count as usize].iter().map(|entry| (entry.met, record[entry.met as usize].amount))
     }
 
     /// A repair undoes the same share of every cause's harm, so damage that is long mended sinks no ship.
-    fn repair(&mut self, ordinal: u32, hp: f64) {
+    pub fn repair(&mut self, ordinal: u32, hp: f64) {
         let total: f64 = self.of(ordinal).map(|(_, hp)| hp).sum();
         if hp >= total {
             return self.begin(ordinal as usize);

@@ -102,10 +102,12 @@ impl Machine<'_> {
     }
 
     /// The engine's own call of a function without arguments, with `unit` as the `ship`.
+    #[inline(always)]
     pub(super) fn call_for(&mut self, function: u32, unit: u32, to: Addr, from: Pc, back: Pc) -> Flow<Pc> {
-        if function == ABSENT {
-            return Ok(back);
-        }
+        if function == ABSENT { Ok(back) } else { self.begin_call_for(function, unit, to, from, back) }
+    }
+
+    fn begin_call_for(&mut self, function: u32, unit: u32, to: Addr, from: Pc, back: Pc) -> Flow<Pc> {
         self.push_frame(function, ABSENT, to, 1, from, back)?;
         self.enter(unit);
         Ok(self.tables.functions[function as usize].entry)
@@ -163,12 +165,14 @@ impl Machine<'_> {
     /// Counts what optimised code had put off counting, at `pc` and in the calls above `height`, which will not go on.
     pub(super) fn count_what_is_owed(&mut self, pc: Pc, height: usize) {
         let listing = self.listing();
-        for pc in self.stack.frames[height..].iter().map(|frame| frame.from).chain([pc]) {
+        let mut count = |pc: Pc| {
             if let Some(&counter) = listing.owed.get(pc as usize).filter(|&&counter| counter != ABSENT) {
                 self.counts.count(counter);
                 self.stack.steps_left -= i64::from(listing.steps[counter as usize]);
             }
-        }
+        };
+        count(pc);
+        self.stack.frames[height..].iter().for_each(|frame| count(frame.from));
     }
 
     /// Abandons calls until `height` are left.

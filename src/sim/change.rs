@@ -101,7 +101,7 @@ impl Machine<'_> {
                 self.memory.set(thing + part::HP, min(self.memory.field(thing, part::HP), value));
                 self.update_damaged(self.memory.index(thing + part::UNIT));
             }
-            Role::Position => self.units.note_move(),
+            Role::Position => self.units.moves.note(thing),
             _ => {}
         }
     }

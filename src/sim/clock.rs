@@ -73,6 +73,18 @@ impl Timers {
         })
     }
 
+    /// The same one at a time, moving on a place in the list.
+    #[inline(always)]
+    pub fn next_on(&self, at: Addr, place: &mut usize) -> Option<TimedChange> {
+        loop {
+            let timer = self.list.get(*place)?;
+            *place += 1;
+            if let (true, Timed::Change(change)) = (timer.at == at, timer.what) {
+                return Some(change);
+            }
+        }
+    }
+
     fn take_next(&mut self) -> Option<Timer> {
         let timer = self.list.remove(self.list.iter().position(|timer| timer.until == self.next)?);
         self.find_next();

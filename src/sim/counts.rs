@@ -1,5 +1,6 @@
 //! What many trials add up to, apart from their metrics.
 
+use super::exposed::Exposed;
 use crate::program::Program;
 use crate::program::decimal::ROUNDER;
 use crate::program::layout::Addr;
@@ -61,6 +62,8 @@ pub(super) struct RunningCounts {
     trials: Vec<u64>,
     /// By ledger cell, then by cause, with all the blame on the last blow.
     losses: Vec<i128>,
+    /// More of the same, in whole numbers and not scaled.
+    pub whole_losses: Exposed<u64>,
     /// What sharing the blame adds to each of those.
     shifts: Vec<i128>,
     causes: usize,
@@ -78,6 +81,7 @@ impl RunningCounts {
             trial_bit: 1,
             trials: vec![0; events],
             losses: vec![0; cells * causes],
+            whole_losses: vec![0; cells * causes].into(),
             shifts: vec![0; cells * causes],
             causes,
             ledgers: program.memory.ledgers,
@@ -104,11 +108,11 @@ impl RunningCounts {
         self.losses[(cell - self.ledgers) as usize * self.causes + cause as usize] += i128::from(scaled);
     }
 
-    /// The same for a whole number from 0 to 2^32, in a cell that is counted from the first ledger.
+    /// The same for a whole number from 0 to `MOST_USUAL_DAMAGE`, in a cell that is counted from the first ledger.
     #[inline(always)]
     pub fn blame_whole(&mut self, cell: u32, cause: u32, amount: f64) {
         let whole = (amount + ROUNDER).to_bits() as u32;
-        self.losses[cell as usize * self.causes + cause as usize] += i128::from(u64::from(whole) * LOSS_SCALE as u64);
+        self.whole_losses[cell as usize * self.causes + cause as usize] += u64::from(whole);
     }
 
     /// Moves a scaled share of a loss from the last blow to another cause.
@@ -149,6 +153,9 @@ impl RunningCounts {
             start..start + causes
         };
         let places = || program.outline.losses.iter().flat_map(row);
+        for at in places() {
+            self.losses[at] += i128::from(std::mem::take(&mut self.whole_losses[at])) * LOSS_SCALE as i128;
+        }
         let mut counts = Counts {
             times: self.counters[..self.trials.len()]
                 .iter_mut()

@@ -97,6 +97,7 @@ impl<'p> Machine<'p> {
     pub(super) fn count_damage(&mut self, part: u32, dealer: u32, taken: f64, cause: impl FnOnce(&Self) -> u32) {
         let victim = self.memory.index_field(part, part::UNIT);
         let cell = self.ledger(victim) + ledger::DAMAGE_TAKEN;
+        self.is_harm_unusual |= !decimal::is_whole(taken);
         if self.is_counted(cell) {
             let cause = cause(self);
             self.count_loss(cell, cause, taken);

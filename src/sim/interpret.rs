@@ -7,6 +7,7 @@ use super::Machine;
 use super::instructions::{STOPPED, handler};
 use super::stop::Stop;
 use crate::program::Program;
+use crate::program::decimal;
 use crate::program::layout::unit;
 use crate::program::listing::Profile;
 use crate::program::op::{Op, Pc};
@@ -46,7 +47,10 @@ impl Machine<'_> {
             let next = handler(op)(self, op, pc);
             if let Some((profile, weight)) = &mut sampling {
                 profile.runs[pc as usize] += *weight;
-                profile.jumps[pc as usize] += if next == pc + 1 { 0.0 } else { *weight };
+                let is_fraction = |to| next != STOPPED && !decimal::is_whole(self.memory.get(to));
+                if op.arithmetic_result().map_or(next != pc + 1, is_fraction) {
+                    profile.jumps[pc as usize] += *weight;
+                }
                 if let Op::Parts { unit, .. } = *op
                     && next != STOPPED
                     && let owner @ 1.. = self.memory.index(unit)

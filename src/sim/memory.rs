@@ -32,11 +32,17 @@ impl Memory {
     }
 
     /// Appends a copy of a stat block, and gives its handle.
+    #[inline]
     pub fn add_unit(&mut self, block: &StatBlock) -> u32 {
         let handle = self.cells.len() as u32 - cell::END;
         self.cells.extend_from_slice(&block.cells);
         self.extents.resize(self.cells.len(), 0);
         self.mark_handles(handle, block);
+        let (cells, mut part) = (&mut self.cells[handle as usize..], block.first_part);
+        while part < block.parts_end {
+            cells[(part + part::UNIT) as usize] = from_index(handle);
+            part += self.part_size;
+        }
         handle
     }
 
@@ -53,12 +59,15 @@ impl Memory {
     }
 
     /// Native code and the quick interpreter rely on this: no extent reaches past the last cell.
+    #[inline(always)]
     fn mark_handles(&mut self, unit: u32, block: &StatBlock) {
         let (extent, part_extent) = (cell::END + block.cells.len() as u32, self.part_extent());
         let extents = &mut self.extents[unit as usize..][..extent as usize];
         extents[0] = extent;
-        for part in (block.first_part..block.parts_end).step_by(self.part_size as usize) {
-            extents[part as usize..][..part_extent as usize][0] = part_extent;
+        let (starts, mut part) = (&mut extents[..=(extent - part_extent.min(extent)) as usize], block.first_part);
+        while part < block.parts_end {
+            starts[part as usize] = part_extent;
+            part += self.part_size;
         }
     }
 
@@ -92,12 +101,6 @@ impl Memory {
     #[inline(always)]
     pub fn is_part(&self, bits: u64) -> bool {
         bits == 0 || usize::try_from(bits).is_ok_and(|at| self.extents.get(at) == Some(&self.part_extent()))
-    }
-
-    /// The fields that a unit and a part both have room for, indexed by their offsets.
-    #[inline(always)]
-    pub fn fields(&self, thing: u32) -> Option<&[f64; part::END as usize]> {
-        self.cells.get(thing as usize..thing as usize + part::END as usize)?.first_chunk()
     }
 
     /// The handle in a cell, which must be that of something with such a field.

@@ -3,6 +3,7 @@
 mod attack;
 mod attack_roll;
 mod battle;
+mod bearing;
 mod blame;
 mod calls;
 mod change;
@@ -12,6 +13,7 @@ mod counts;
 mod course;
 mod deferred;
 mod entries;
+mod exposed;
 mod force;
 mod harm;
 mod instructions;
@@ -25,7 +27,9 @@ mod memo;
 mod memory;
 #[cfg(feature = "native")]
 mod native;
+mod nearest;
 mod observer;
+mod pile;
 mod plane;
 mod quick;
 mod recorder;
@@ -56,6 +60,7 @@ use deferred::Deferred;
 use list_values::ListState;
 use luck::Luck;
 use memory::Memory;
+use pile::Pile;
 use plane::Angles;
 use recorder::Recorder;
 use stop::Stop;
@@ -71,6 +76,8 @@ pub struct Machine<'p> {
     tables: &'p Tables,
     #[cfg(feature = "native")]
     addresses: native::Addresses,
+    #[cfg(feature = "native")]
+    clone_tables: native::CloneTables,
     memory: Memory,
     luck: Luck,
     counts: RunningCounts,
@@ -80,9 +87,10 @@ pub struct Machine<'p> {
     voyage: VoyageState,
     battle: BattleState,
     hull_harm: HullHarm,
+    /// Whether there is a journal, or the trial's damage has stopped being whole numbers.
+    is_harm_unusual: bool,
     angles: Angles,
-    /// The items that `pick` is choosing among. It is a stack, since picks nest.
-    candidates: Vec<u32>,
+    pile: Pile,
     lists: ListState,
     deferred: Deferred,
     recorder: Recorder,
@@ -119,6 +127,8 @@ impl<'p> Machine<'p> {
             tables: &listing.tables,
             #[cfg(feature = "native")]
             addresses: native::Addresses::default(),
+            #[cfg(feature = "native")]
+            clone_tables: tier.native.as_ref().map(|_| native::CloneTables::of(program)).unwrap_or_default(),
             memory: Memory::new(program, listing),
             luck: Luck::default(),
             counts: RunningCounts::new(program, listing),
@@ -129,7 +139,8 @@ impl<'p> Machine<'p> {
             battle: BattleState::default(),
             hull_harm: HullHarm::new(program.outline.causes.len()),
             angles: Angles::default(),
-            candidates: Vec::new(),
+            is_harm_unusual: false,
+            pile: Pile::default(),
             lists: ListState::new(&program.tables.lists),
             deferred: Deferred::default(),
             recorder: Recorder::default(),
@@ -148,14 +159,35 @@ impl<'p> Machine<'p> {
     /// A run error has its place in the script; the caller adds the variant and the trial.
     pub fn play<O: Observer>(&mut self, seed: u64, trial: u64, observer: &mut O) -> Result<&[f64]> {
         self.recorder.records_gauges = O::STEPS;
-        match self.play_trial(seed, trial) {
-            Err(_) if self.listing().is_optimised() => self.play_again(seed, trial)?,
-            played => played?,
-        }
+        let mut metrics = std::mem::take(&mut self.metrics);
+        let played = self.play_into(seed, trial, &mut metrics, 1);
+        (self.metrics, self.recorder.records_gauges) = (metrics, false);
+        played?;
         if O::STEPS {
             self.report_steps(observer);
         }
         Ok(&self.metrics)
+    }
+
+    /// As `play`, with the metrics written `stride` apart.
+    #[inline]
+    pub fn play_into(&mut self, seed: u64, trial: u64, metrics: &mut [f64], stride: usize) -> Result<()> {
+        match self.play_trial(seed, trial) {
+            Err(_) if self.listing().is_optimised() => self.play_again(seed, trial, metrics, stride),
+            played => played.map(|()| self.read_metrics(metrics, stride)),
+        }
+    }
+
+    fn read_metrics(&self, metrics: &mut [f64], stride: usize) {
+        let (cells, mut at) = (&self.memory.cells[..], 0);
+        for reading in self.program.readings.iter() {
+            // Adding zero turns −0 into 0.
+            metrics[at] = cells[reading.value as usize] + 0.0;
+            at += stride;
+        }
+        for &(metric, _) in self.conditions.iter().filter(|&&(_, when)| !self.memory.is_set(when)) {
+            metrics[metric * stride] = f64::NAN;
+        }
     }
 
     /// The counts of the trials played since the last call.
@@ -170,16 +202,16 @@ impl<'p> Machine<'p> {
 
     /// Optimised code gives up on anything unusual, so the program's own code has the last word on such a trial.
     #[cold]
-    fn play_again(&mut self, seed: u64, trial: u64) -> Result<()> {
+    fn play_again(&mut self, seed: u64, trial: u64, metrics: &mut [f64], stride: usize) -> Result<()> {
         // To learn what the broken-off trial counted, it is broken off once more.
         let [mut twin, mut plain] = [Self::on(self.program, self.tier), Self::plain(self.program)];
         (twin.recorder.records_gauges, plain.recorder.records_gauges) =
             (self.recorder.records_gauges, self.recorder.records_gauges);
         _ = twin.play_trial(seed, trial);
-        let played = plain.play_trial(seed, trial);
+        let played = plain.play_into(seed, trial, metrics, stride);
         self.counts.corrections.add(&twin.take_counts(), -1);
         self.counts.corrections.add(&plain.take_counts(), 1);
-        (self.metrics, self.recorder) = (plain.metrics, plain.recorder);
+        self.recorder = plain.recorder;
         played
     }
 
@@ -208,14 +240,6 @@ impl<'p> Machine<'p> {
             self.enter_host();
             self.run_to_end(measure)?;
         }
-        let cells = &self.memory.cells[..];
-        for (metric, reading) in self.metrics.iter_mut().zip(self.program.readings.iter()) {
-            // Adding zero turns −0 into 0.
-            *metric = cells[reading.value as usize] + 0.0;
-        }
-        for &(metric, _) in self.conditions.iter().filter(|&&(_, when)| !self.memory.is_set(when)) {
-            self.metrics[metric] = f64::NAN;
-        }
         Ok(())
     }
 
@@ -242,7 +266,9 @@ impl<'p> Machine<'p> {
         cells[..cell::END as usize].fill(0.0);
         cells[image.state.clone()].copy_from_slice(&image.cells[image.state.clone()]);
         self.over = false;
-        self.candidates.clear();
+        self.is_harm_unusual = self.recorder.keeps_journal;
+        self.pile.truncate(0);
+        self.battle.order.clear();
         self.lists.all.reset_to(&self.program.tables.lists);
         self.deferred.clear();
         self.luck.begin_trial(trial_key);

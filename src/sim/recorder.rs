@@ -35,7 +35,7 @@ impl Machine<'_> {
     pub fn replay(&mut self, seed: u64, trial: u64) -> (Vec<Entry>, Result<Vec<f64>>) {
         self.use_plain_code();
         self.recorder = Recorder { keeps_journal: true, ..Recorder::default() };
-        let result = self.play_trial(seed, trial).map(|()| self.metrics.clone());
+        let result = self.play(seed, trial, &mut ()).map(<[f64]>::to_vec);
         (std::mem::take(&mut self.recorder).journal, result)
     }
 

@@ -2,6 +2,9 @@
 
 use std::ops::Deref;
 
+use super::exposed::Exposed;
+use super::nearest::Foes;
+
 #[derive(Clone, Copy)]
 pub struct Member {
     pub handle: u32,
@@ -19,13 +22,10 @@ impl Member {
 
 #[derive(Default)]
 pub struct Roster {
-    members: Vec<Member>,
-    /// Where `members` lies, and its length, since native code cannot look inside a `Vec`.
-    pub start: usize,
-    pub length: usize,
-    /// The members before the first of these are all of one side, and so are those from the second.
-    first_side_end: usize,
-    last_side_start: usize,
+    pub members: Exposed<Member>,
+    /// Those of the two sides that last asked for theirs.
+    pub foes: [Foes; 2],
+    last_listed: usize,
 }
 
 impl Deref for Roster {
@@ -45,43 +45,34 @@ impl Roster {
 
     #[inline]
     pub fn push(&mut self, handle: u32, side: u32) {
-        if self.members.last().is_some_and(|last| last.side != side) {
-            self.last_side_start = self.members.len();
-        }
-        self.members.push(Member::new(handle, side));
-        if self.last_side_start == 0 {
-            self.first_side_end = self.members.len();
-        }
-        self.note_place();
+        self.edit(|members| members.push(Member::new(handle, side)));
     }
 
     #[inline]
     pub fn edit(&mut self, change: impl FnOnce(&mut Vec<Member>)) {
-        change(&mut self.members);
-        let mut sides = self.members.chunk_by(|a, b| a.side == b.side).map(<[Member]>::len);
-        self.first_side_end = sides.next().unwrap_or(0);
-        self.last_side_start = sides.next_back().map_or(0, |length| self.members.len() - length);
-        self.note_place();
-    }
-
-    #[inline]
-    fn note_place(&mut self) {
-        (self.start, self.length) = (self.members.as_ptr().expose_provenance(), self.members.len());
+        self.members.edit(change);
+        self.foes.iter_mut().for_each(Foes::forget);
     }
 
     /// Marks a unit as gone, and gives its side.
     pub fn remove(&mut self, handle: u32, wreck_number: u16) -> Option<u32> {
         let member = self.members.iter_mut().find(|member| member.handle == handle)?;
         (member.present, member.wreck_number) = (false, wreck_number);
+        self.foes.iter_mut().filter(|foes| !foes.are_of(member.side)).for_each(Foes::forget);
         Some(member.side)
     }
 
-    /// A stretch that holds every member of the other sides, and mostly no others.
     #[inline(always)]
-    pub fn apart_from(&self, side: u32) -> &[Member] {
-        let (Some(first), Some(last)) = (self.members.first(), self.members.last()) else { return &[] };
-        let start = std::hint::select_unpredictable(first.side == side, self.first_side_end, 0);
-        let end = std::hint::select_unpredictable(last.side == side, self.last_side_start, self.members.len());
-        self.members.get(start..end).unwrap_or_default()
+    pub fn foes_of(&mut self, side: u32) -> &mut Foes {
+        let at = usize::from(self.foes[1].are_of(side));
+        if self.foes[at].are_of(side) { &mut self.foes[at] } else { self.list_foes(side) }
+    }
+
+    #[inline(never)]
+    fn list_foes(&mut self, side: u32) -> &mut Foes {
+        self.last_listed = self.foes.iter().position(Foes::are_forgotten).unwrap_or(1 - self.last_listed);
+        let foes = &mut self.foes[self.last_listed];
+        foes.list(side, self.members.iter().filter(|it| it.present && it.side != side).map(|it| it.handle));
+        foes
     }
 }

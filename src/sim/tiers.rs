@@ -117,7 +117,17 @@ impl Tier {
                 == (theirs.cells.len(), theirs.ledgers, theirs.part_size)
             && cells.all(|((ours, theirs), &is_constant)| !is_constant || ours.to_bits() == theirs.to_bits())
             && sizes(source) == sizes(program)
-            && self.listing.folded.iter().all(|cell| folded(source, cell) == folded(program, cell))
+            && (source.values.parts.len(), source.values.dice.len())
+                == (program.values.parts.len(), program.values.dice.len())
+            && self.folded().all(|cell| folded(source, cell) == folded(program, cell))
+    }
+
+    /// The cells of stat blocks whose values are written into the code.
+    fn folded(&self) -> impl Iterator<Item = &(usize, usize)> {
+        let cells = self.listing.folded.iter();
+        #[cfg(feature = "native")]
+        let cells = cells.chain(self.native.iter().flat_map(|native| &native.inputs.folded));
+        cells
     }
 }
 

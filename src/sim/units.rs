@@ -2,11 +2,14 @@
 
 use super::Machine;
 use super::convoy::Convoy;
+use super::exposed::Exposed;
+use super::nearest::Moves;
 use super::roster::Roster;
 use super::stop::{Flow, Stop};
 use crate::dice;
 use crate::program::Image;
 use crate::program::layout::{ABSENT, AUTOMATIC_FAILURE, Addr, cell, from_index, part, unit};
+use crate::program::math::truncate;
 use crate::program::op::Pc;
 use crate::program::tables::StatBlock;
 
@@ -26,24 +29,17 @@ pub struct Unit {
 #[derive(Default)]
 pub struct Units {
     /// By ordinal. The first is the voyaging ship; in a battle scenario it is `nobody`, who rolls for the set-up.
-    pub all: Vec<Unit>,
+    pub all: Exposed<Unit>,
     pub roster: Roster,
     /// How many each side has spawned today.
     pub spawned: Vec<(u32, u32)>,
     /// Whether any unit has been spawned today.
     pub has_spawned: bool,
-    /// Counts moves, to tell when a cached nearest enemy is stale. It goes up whenever somebody's nearest enemy may have changed, other than by leaving.
-    pub moves: u32,
+    /// They tell when a unit must look for its nearest enemy again.
+    pub moves: Moves,
     /// How many units have left with their hulls at 0.
     pub wrecks: u16,
     pub convoy: Convoy,
-}
-
-impl Units {
-    #[inline(always)]
-    pub fn note_move(&mut self) {
-        self.moves = self.moves.wrapping_add(1);
-    }
 }
 
 impl<'p> Machine<'p> {
@@ -95,7 +91,7 @@ impl<'p> Machine<'p> {
         self.units.roster.clear();
         self.units.spawned.clear();
         self.units.convoy.clear();
-        (self.units.has_spawned, self.units.moves, self.units.wrecks) = (false, 1, 0);
+        (self.units.has_spawned, self.units.moves.count, self.units.wrecks) = (false, 1, 0);
         let handle = self.program.voyage.map_or(0, |voyage| voyage.ship);
         self.register(handle, self.luck.trial_key);
         if handle != 0 {
@@ -124,24 +120,24 @@ impl<'p> Machine<'p> {
             return Err(Stop::TooManyUnits);
         }
         let handle = self.memory.add_unit(block);
-        self.memory.set_index(handle + unit::ORDINAL, ordinal as u32);
-        self.memory.set_index(handle + unit::STAT_BLOCK, index);
-        self.memory.set_index(handle + unit::STREAMS, (ordinal * tables.streams.len()) as u32);
-        self.memory.set_index(handle + unit::HULL, handle + block.hull);
-        self.memory.set_index(handle + unit::SIDE, side);
-        let mut part = handle + block.first_part;
-        while part < handle + block.parts_end {
-            self.memory.set_index(part + part::UNIT, handle);
-            part += self.program.memory.part_size;
+        let fields = &mut self.memory.cells[handle as usize..][..unit::END as usize];
+        for (field, value) in [
+            (unit::ORDINAL, ordinal as u32),
+            (unit::STAT_BLOCK, index),
+            (unit::LEDGER, Image::UNCOUNTED * self.program.memory.ledger_size),
+            (unit::STREAMS, (ordinal * tables.streams.len()) as u32),
+            (unit::HULL, handle + block.hull),
+            (unit::SIDE, side),
+        ] {
+            fields[field as usize] = from_index(value);
         }
         // Keyed by the day, so that one variant's extra fight leaves the luck of later days alone.
         let slot = self.next_slot(side);
-        let place = (self.memory.get(cell::DAYS) as u64) << 32 | u64::from(slot);
+        let place = (truncate(self.memory.get(cell::DAYS)) as u64) << 32 | u64::from(slot);
         let key = dice::key(dice::key(self.luck.trial_key, tables.names[side as usize].key), place);
         self.register(handle, key);
-        self.give_ledger(handle, Image::UNCOUNTED);
         self.units.roster.push(handle, side);
-        self.units.note_move();
+        self.units.moves.note_any();
         self.memory.set_index(to, handle);
         if side == 0 {
             self.join_convoy(handle);
@@ -202,7 +198,7 @@ impl<'p> Machine<'p> {
             self.memory.set(member.handle + unit::PRESENT, 0.0);
         }
         self.units.roster.clear();
-        self.units.note_move();
+        self.units.moves.note_any();
         let spawned_from = (self.program.memory.cells.len() as u32).max(self.units.convoy.cells_end);
         self.timers.retain(|timer| timer.at < spawned_from);
         if let Some(voyage) = self.program.voyage {

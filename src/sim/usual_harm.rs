@@ -4,17 +4,14 @@
 use super::Machine;
 use super::harm::IncomingDamage;
 use crate::program::Image;
-use crate::program::decimal::ROUNDER;
+use crate::program::decimal::is_whole;
 use crate::program::layout::{ABSENT, cell, ledger, part, to_index, unit};
 use crate::program::math::min;
 use crate::program::op::Pc;
 use crate::program::trace::Blame;
 
-/// 0 just for a whole number, so that one test serves for several.
-#[inline(always)]
-fn fraction(number: f64) -> u64 {
-    ((number + ROUNDER) - ROUNDER - number).to_bits()
-}
+/// Sums of amounts below this cannot overflow.
+pub const MOST_USUAL_DAMAGE: f64 = 16_777_216.0;
 
 impl Machine<'_> {
     /// Gives the hit points lost, or else changes nothing. It makes no call, since one costs as much as all its work.
@@ -30,11 +27,8 @@ impl Machine<'_> {
             (index(hit, part::UNIT), specs.get(index(hit, part::SPEC) as usize)?, hit[part::HP as usize]);
         let victim = fields(owner)?;
         let is_present = victim[unit::PRESENT as usize].to_bits() << 1 != 0;
-        if fraction(damage.amount) != 0
-            || damage.amount.to_bits() >= 1e9_f64.to_bits()
-            || !is_present
-            || self.recorder.keeps_journal
-        {
+        let is_usual = is_whole(damage.amount) && damage.amount.to_bits() < MOST_USUAL_DAMAGE.to_bits();
+        if !is_usual || !is_present || self.is_harm_unusual {
             return None;
         }
         let taken = min(damage.against(&spec.defences), hp);
@@ -42,7 +36,7 @@ impl Machine<'_> {
             return Some(0.0);
         }
         let (left, is_hull) = (hp - taken, index(victim, unit::HULL) == part);
-        if left <= 0.0 && is_hull || fraction(hp) != 0 || !is_known_weapon {
+        if left <= 0.0 && is_hull || !is_whole(hp) || !is_known_weapon {
             return None;
         }
         if spec.component {
@@ -61,7 +55,7 @@ impl Machine<'_> {
             let [lost, dealt] =
                 [theirs + ledger::DAMAGE_TAKEN, ours + ledger::DAMAGE_DEALT].map(|at| (image.ledgers + at) as usize);
             let (all_lost, all_dealt) = (cells.get(lost)? + taken, cells.get(dealt)? + taken);
-            if fraction(all_lost) | fraction(all_dealt) != 0 || cause == ABSENT {
+            if cause == ABSENT {
                 return None;
             }
             if ours != theirs {

@@ -163,8 +163,8 @@ impl Machine<'_> {
         self.count_lost_pace(lasting, self.voyage.usual_pace - base, from, until);
         let mut pace = base;
         for factors in [false, true] {
-            for nth in 0.. {
-                let Some(&mut change) = self.timers.on(at).nth(nth) else { break };
+            let mut place = 0;
+            while let Some(change) = self.timers.next_on(at, &mut place) {
                 let changed = if factors { pace * change.factor } else { pace + change.sum };
                 self.count_lost_pace(change.cause, pace - changed, from, until);
                 pace = changed;

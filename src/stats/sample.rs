@@ -25,9 +25,13 @@ impl Sample {
     pub fn of(values: &[f64], counter: &mut ValueCounter) -> Self {
         let mut sample = Self::default();
         for block in values.chunks(ValueCounter::BLOCK) {
-            // Many metrics are 0 in every trial, which is much quicker to see than to count.
-            if block.iter().fold(0, |bits, value| bits | value.to_bits()) == 0 {
-                sample.add(&[(0.0, block.len() as u64)]);
+            // Many metrics are 0 in every trial, or else 1, which is much quicker to see than to count.
+            let all_bits = block.iter().fold(0, |bits, value| bits | value.to_bits());
+            let count = |wanted: f64| block.iter().map(|&value| u64::from(value == wanted)).sum::<u64>();
+            let ones = if all_bits == 1_f64.to_bits() { count(1.0) } else { 0 };
+            let zeros = block.len() as u64 - ones;
+            if all_bits == 0 || ones > 0 && count(0.0) == zeros {
+                sample.add(&[(0.0, zeros), (1.0, ones)][usize::from(zeros == 0)..=usize::from(ones > 0)]);
             } else {
                 sample.add(counter.count(block.iter().copied()));
             }

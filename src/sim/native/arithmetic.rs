@@ -5,8 +5,8 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, InstructionData, MemFlagsData, Opcode, Value};
 
 use super::flow::Condition;
-use super::helpers;
 use super::translate::Translator;
+use super::{helpers, stubs};
 use crate::program::layout::Addr;
 use crate::program::math::{CLEARLY_SHORT, Math, Test};
 
@@ -17,15 +17,13 @@ impl Translator<'_, '_> {
     pub(super) fn math(&mut self, math: Math, to: Addr, a: Addr, b: Addr) {
         if let (Some(a), Some(b)) = (self.whole(a), self.whole(b)) {
             // A float must hold the sum exactly.
-            let bits = 1 + [a, b]
-                .map(|whole| self.bits.get(&whole).copied().unwrap_or(SMALL_BITS))
-                .into_iter()
-                .max()
-                .unwrap_or(0);
+            let [first, second] = [a, b].map(|whole| self.bits_of(whole));
+            let bits = if math == Math::Multiply { first + second } else { 1 + first.max(second) };
             let is_bounded = bits < f64::MANTISSA_DIGITS;
             let whole = match math {
                 Math::Add if is_bounded => Some(self.code.ins().iadd(a, b)),
                 Math::Subtract if is_bounded => Some(self.code.ins().isub(a, b)),
+                Math::Multiply if is_bounded => Some(self.code.ins().imul(a, b)),
                 Math::Min => Some(self.code.ins().smin(a, b)),
                 Math::Max => Some(self.code.ins().smax(a, b)),
                 _ => None,
@@ -37,6 +35,9 @@ impl Translator<'_, '_> {
         }
         let (a, b) = (self.get(a, F64), self.get(b, F64));
         let result = match math {
+            Math::Add | Math::Subtract | Math::Multiply | Math::Divide if self.gives_fractions => {
+                self.arithmetic_of_fractions(math, a, b)
+            }
             Math::Add | Math::Subtract | Math::Multiply | Math::Divide => self.arithmetic(math, a, b),
             Math::Min => self.least(a, b),
             Math::Max => self.most(a, b),
@@ -55,6 +56,12 @@ impl Translator<'_, '_> {
             _ => self.call_math(math, a, b),
         };
         self.put(to, result);
+    }
+
+    /// How many bits an integer may take, apart from its sign.
+    pub(super) fn bits_of(&self, whole: Value) -> u32 {
+        let of_literal = self.literal_in(whole).map(|number| u64::BITS - number.unsigned_abs().leading_zeros());
+        of_literal.or(self.bits.get(&whole).copied()).unwrap_or(SMALL_BITS)
     }
 
     fn call_math(&mut self, math: Math, a: Value, b: Value) -> Value {
@@ -98,7 +105,7 @@ impl Translator<'_, '_> {
     }
 
     /// As `math::angle`.
-    fn angle(&mut self, degrees: Value) -> Value {
+    pub(super) fn angle(&mut self, degrees: Value) -> Value {
         let half = self.code.ins().f64const(180.0);
         let rest = self.code.ins().fsub(half, degrees);
         // The bits of a negative number lie above those of every other.
@@ -128,16 +135,35 @@ impl Translator<'_, '_> {
         self.code.ins().select(is_a, a, b)
     }
 
+    fn uncorrected(&mut self, math: Math, a: Value, b: Value) -> Value {
+        match math {
+            Math::Add => self.code.ins().fadd(a, b),
+            Math::Subtract => self.code.ins().fsub(a, b),
+            Math::Multiply => self.code.ins().fmul(a, b),
+            _ => self.code.ins().fdiv(a, b),
+        }
+    }
+
+    /// As `arithmetic`, where the result is often not whole.
+    pub(super) fn arithmetic_of_fractions(&mut self, math: Math, a: Value, b: Value) -> Value {
+        let (result, large, done, bases) =
+            (self.uncorrected(math, a, b), self.cold_block(), self.new_block(), self.bases());
+        let corrected = self.code.append_block_param(done, F64);
+        stubs::correct(self.code, [result, a, b], matches!(math, Math::Add | Math::Subtract), Some(large), done);
+        self.rarely(large, |this| {
+            this.check_finite(result);
+            this.code.ins().jump(done, &[result.into()]);
+        });
+        self.rejoin(done, bases);
+        corrected
+    }
+
     /// Adds, subtracts, multiplies or divides. A result that is not finite stops the code.
     pub(super) fn arithmetic(&mut self, math: Math, a: Value, b: Value) -> Value {
-        let (result, correct) = match math {
-            Math::Add => (self.code.ins().fadd(a, b), self.stubs.correct_sum),
-            Math::Subtract => (self.code.ins().fsub(a, b), self.stubs.correct_sum),
-            Math::Multiply => (self.code.ins().fmul(a, b), self.stubs.correct_product),
-            _ => (self.code.ins().fdiv(a, b), self.stubs.correct_product),
-        };
+        let (result, is_sum) = (self.uncorrected(math, a, b), matches!(math, Math::Add | Math::Subtract));
+        let correct = if is_sum { self.stubs.correct_sum } else { self.stubs.correct_product };
         let whole = self.code.ins().trunc(result);
-        let is_exact = if matches!(math, Math::Add | Math::Subtract) && (self.is_small(a) || self.is_small(b)) {
+        let is_exact = if is_sum && (self.is_small(a) || self.is_small(b)) {
             Condition::Number(FloatCC::UnorderedOrEqual, whole, result)
         } else {
             // This is NaN for a result that is not finite.
@@ -187,6 +213,17 @@ impl Translator<'_, '_> {
         })
     }
 
+    /// The comparison of integers whose truth a cell holds.
+    fn condition_in(&self, at: Addr) -> Option<Condition> {
+        let dfg = &self.code.func.dfg;
+        let made_by = |value: Value| dfg.value_def(value).inst().map(|inst| dfg.insts[inst]);
+        let InstructionData::Unary { opcode: Opcode::Uextend, arg } = made_by(self.known.get(at).whole?)? else {
+            return None;
+        };
+        let InstructionData::IntCompare { cond, args: [a, b], .. } = made_by(arg)? else { return None };
+        Some(Condition::Whole(cond, a, b))
+    }
+
     pub(super) fn test(&mut self, test: Test, a: Addr, b: Addr) -> Condition {
         let (of_wholes, of_numbers) = match test {
             Test::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
@@ -194,6 +231,11 @@ impl Translator<'_, '_> {
             Test::Equal => (IntCC::Equal, FloatCC::Equal),
             Test::Unequal => (IntCC::NotEqual, FloatCC::NotEqual),
         };
+        if let (Test::Equal | Test::Unequal, Some(0.0), Some(condition)) =
+            (test, self.constant(b), self.condition_in(a))
+        {
+            return if test == Test::Equal { condition.complement() } else { condition };
+        }
         if let (Some(a), Some(b)) = (self.whole(a), self.whole(b)) {
             return Condition::Whole(of_wholes, a, b);
         }

@@ -3,17 +3,18 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F64, I8, I32, I64};
+use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 
-use super::cells::{Checked, Known};
 use super::flow::Condition;
 use super::helpers;
+use super::known::{Checked, Known};
+use super::parts::PartEntry;
 use super::translate::{TRUSTED, Translator, field_of};
-use crate::optimise::graph::{Edge, Inst};
+use crate::optimise::graph::Edge;
 use crate::program::decimal::ROUNDER;
-use crate::program::layout::{ABSENT, Addr, cell, part, ticks, unit};
-use crate::program::math::Math;
+use crate::program::layout::{Addr, cell, part, ticks, unit};
+use crate::program::math::{Math, max};
 use crate::program::op::Op;
 use crate::program::tables::Shot;
 use crate::sim::attack_roll::{BANDS, Band, CRITICAL, WAYS};
@@ -34,8 +35,7 @@ impl Translator<'_, '_> {
                 self.put_whole(to, truth);
             }
             Op::Expend { far, weapon, unit } => {
-                let (attacker, target) = (self.owner(weapon), self.handle(unit, Checked::Unit));
-                let distance = self.distance(attacker, target);
+                let distance = self.range(weapon, unit);
                 self.expend(far, weapon, distance);
             }
             _ => return false,
@@ -48,20 +48,38 @@ impl Translator<'_, '_> {
         let (Op::Ready { weapon, .. } | Op::CanAttack { weapon, .. }) = op else {
             unreachable!("it asks about a weapon")
         };
-        let (arm, no) = (self.handle(weapon, Checked::Part), self.new_block());
+        let no = self.new_block();
+        self.handle(weapon, Checked::Part);
         let Op::CanAttack { unit, .. } = op else {
             let known = self.known.clone();
-            self.require_ready(arm, no);
+            self.require_ready(weapon, no);
             return (no, known);
         };
-        let (target, known) = (self.handle(unit, Checked::Unit), self.known.clone());
-        self.range_to(weapon, target, no);
+        let target = self.handle(unit, Checked::Unit);
+        if self.known.get(weapon).of.is_some() {
+            // It is worked out on every path, so that the unit's other weapons can use it.
+            self.range(weapon, unit);
+        }
+        let known = self.known.clone();
+        self.range_to(weapon, target, no, |this| this.range(weapon, unit));
         (no, known)
     }
 
+    /// From the unit of the weapon in one cell, to the unit in another.
+    fn range(&mut self, weapon: Addr, unit: Addr) -> Value {
+        if let Some(attacker) = self.known.get(weapon).of {
+            return self.distance_between([attacker, unit]);
+        }
+        let (attacker, target) = (self.owner(weapon), self.handle(unit, Checked::Unit));
+        self.distance(attacker, target)
+    }
+
     /// As `Machine::is_ready`.
-    fn require_ready(&mut self, weapon: Value, no: Block) {
-        self.require_set(weapon, part::WEAPON, no);
+    fn require_ready(&mut self, at: Addr, no: Block) {
+        let weapon = self.handle(at, Checked::Part);
+        if self.settled(at, part::WEAPON).is_none_or(|is_weapon| is_weapon == 0.0) {
+            self.require_set(weapon, part::WEAPON, no);
+        }
         let (now, ready_at) = (self.get(cell::CLOCK, F64), self.field(weapon, part::READY_AT, F64));
         self.branch_on(Condition::Number(FloatCC::LessThan, now, ready_at), no);
         let (zero, hp) = (self.code.ins().f64const(0.0), self.field(weapon, part::HP, F64));
@@ -77,36 +95,25 @@ impl Translator<'_, '_> {
         self.rejoin(ready, bases);
     }
 
-    /// The unit of the part in a cell.
-    fn owner(&mut self, at: Addr) -> Value {
-        let part = self.handle(at, Checked::Part);
-        if let Some(by) = self.known.get(at).by {
-            return self.code.ins().iadd_imm_s(part, -i64::from(by));
-        }
-        let owner = self.index_field(part, part::UNIT);
-        self.check(owner, Checked::Unit);
-        owner
-    }
-
     /// As `Machine::range_to`.
-    fn range_to(&mut self, at: Addr, target: Value, no: Block) -> Value {
-        let weapon = self.handle(at, Checked::Part);
-        self.require_ready(weapon, no);
+    fn range_to(&mut self, at: Addr, target: Value, no: Block, distance: impl FnOnce(&mut Self) -> Value) -> Value {
+        self.require_ready(at, no);
         self.require_set(target, unit::PRESENT, no);
         let (attacker, gone, in_the_fight) = (self.owner(at), self.cold_block(), self.new_block());
         let bases = self.bases();
         self.require_set(attacker, unit::PRESENT, gone);
         self.code.ins().jump(in_the_fight, &[]);
         self.code.switch_to_block(gone);
-        let still_fires = self.call_helper_rarely(helpers::was_wrecked_in_this_event, attacker);
+        let still_fires = self.call_helper_rarely(helpers::was_wrecked_in_this_event, attacker, attacker);
         self.code.ins().brif(still_fires, in_the_fight, &[], no, &[]);
         self.rejoin(in_the_fight, bases);
 
-        let distance = self.distance(attacker, target);
-        let long_range = self.field(weapon, part::LONG_RANGE, F64);
+        let (distance, long_range) = (distance(self), self.part_field(at, part::LONG_RANGE));
         self.branch_on(Condition::Number(FloatCC::LessThan, long_range, distance), no);
-        let min_range = self.field(weapon, part::MIN_RANGE, F64);
-        self.branch_on(Condition::Number(FloatCC::LessThan, distance, min_range), no);
+        let min_range = self.part_field(at, part::MIN_RANGE);
+        if self.constant_in(min_range) != Some(0.0) {
+            self.branch_on(Condition::Number(FloatCC::LessThan, distance, min_range), no);
+        }
         distance
     }
 
@@ -116,52 +123,43 @@ impl Translator<'_, '_> {
         let target = self.owner(part);
         self.known.forget(far);
         let no = self.target(edges[1].to);
-        let distance = self.range_to(weapon, target, no);
+        let distance = self.range_to(weapon, target, no, |this| {
+            let attacker = this.owner(weapon);
+            this.distance(attacker, target)
+        });
         self.expend(far, weapon, distance);
         self.jump_to(edges[0].to);
     }
 
     /// As `Machine::expend`.
-    fn expend(&mut self, far: Addr, weapon: Addr, distance: Value) {
-        let weapon = self.handle(weapon, Checked::Part);
+    fn expend(&mut self, far: Addr, at: Addr, distance: Value) {
+        let weapon = self.handle(at, Checked::Part);
         let in_battle = self.machine_field(field_of!(battle.phase), I8);
         let (round_start, now) = (self.machine_field(field_of!(battle.round_start), F64), self.get(cell::CLOCK, F64));
         let start = self.code.ins().select(in_battle, round_start, now);
-        let [zero, one, round] = [0.0, 1.0, ticks::ROUND].map(|number| self.code.ins().f64const(number));
-        let reload = self.field(weapon, part::RELOAD, F64);
-        let reload = self.most(reload, zero);
-        let rounds = self.code.ins().fadd(reload, one);
-        let wait = self.code.ins().fmul(rounds, round);
+        let wait = if let Some(reload) = self.settled(at, part::RELOAD) {
+            self.code.ins().f64const((1.0 + max(reload, 0.0)) * ticks::ROUND)
+        } else {
+            let [zero, one, round] = [0.0, 1.0, ticks::ROUND].map(|number| self.code.ins().f64const(number));
+            let reload = self.field(weapon, part::RELOAD, F64);
+            let reload = self.most(reload, zero);
+            let rounds = self.code.ins().fadd(reload, one);
+            self.code.ins().fmul(rounds, round)
+        };
         let ready_at = self.code.ins().fadd(start, wait);
         self.set_field(weapon, part::READY_AT, ready_at);
         let latest = self.machine_field(field_of!(timers.latest_deadline), F64);
         let latest = self.most(latest, ready_at);
         self.set_machine_field(field_of!(timers.latest_deadline), latest);
-        let range = self.field(weapon, part::RANGE, F64);
+        let range = self.part_field(at, part::RANGE);
         let is_far = self.code.ins().fcmp(FloatCC::LessThan, range, distance);
         self.put_truth(far, is_far);
-    }
-
-    pub(super) fn damage(&mut self, inst: Inst) {
-        let (Op::Damage { to, part, amount, kind, magical, threshold }, pc) = (inst.op, inst.pc) else { return };
-        let part = self.handle(part, Checked::Part);
-        self.usually(inst, |this, unusual| {
-            let threshold =
-                if threshold == ABSENT { this.field(part, part::THRESHOLD, F64) } else { this.get(threshold, F64) };
-            let (kind, pc) = (this.get(kind, I64), this.code.ins().iconst(I32, i64::from(pc)));
-            let [part, kind] = [part, kind].map(|bits| this.code.ins().ireduce(I32, bits));
-            let args = [part, kind, this.holds(magical), pc, this.get(amount, F64), threshold];
-            let (taken, zero) =
-                (this.call(helpers::usual_damage as *const (), &args, F64), this.code.ins().f64const(0.0));
-            this.branch_on(Condition::Number(FloatCC::LessThan, taken, zero), unusual);
-            this.put(to, taken);
-        });
     }
 
     /// As `Machine::shoot`, for a d20 that no listener can replace.
     pub(super) fn shoot(&mut self, shot: &Shot, stream: u32, edges: &[Edge]) {
         const BAND: i64 = size_of::<Band>() as i64;
-        let [weapon, part] = [shot.weapon, shot.part].map(|at| self.handle(at, Checked::Part));
+        let [_, part] = [shot.weapon, shot.part].map(|at| self.handle(at, Checked::Part));
         let (ac, bonus) = (self.field(part, part::AC, F64), self.get(shot.bonus, F64));
         let least = self.arithmetic(Math::Subtract, ac, bonus);
         let [two, twenty, rounder] = [2.0, 20.0, ROUNDER].map(|number| self.code.ins().f64const(number));
@@ -198,11 +196,8 @@ impl Translator<'_, '_> {
         let (place, rest) = (self.code.ins().isub(way, first), self.code.ins().imul(bits, ways));
         let (whole, fraction) = (self.code.ins().imul(place, share), self.code.ins().umulhi(rest, share));
         let (stretched, is_critical) = (self.code.ins().iadd(whole, fraction), self.code.ins().uextend(I64, critical));
-        let high = self.code.ins().ishl_imm_u(is_critical, 32);
-        let both = self.code.ins().bor(weapon, high);
-        let amount = self.call_helper(helpers::damage_of_hit, both, stretched);
-        let amount = self.code.ins().fcvt_from_sint(F64, amount);
-        self.put(shot.amount, amount);
+        let amount = self.damage_of_hit(shot.weapon, is_critical, stretched);
+        self.put_whole(shot.amount, amount);
         self.put_whole(shot.critical, is_critical);
         self.jump_to(edges[0].to);
 
@@ -211,5 +206,22 @@ impl Translator<'_, '_> {
         let zero = self.code.ins().f64const(0.0);
         [shot.amount, shot.critical].into_iter().for_each(|at| self.put(at, zero));
         self.jump_to(edges[1].to);
+    }
+
+    /// As `attack_roll::damage_of`, but at least 0.
+    fn damage_of_hit(&mut self, weapon: Addr, is_critical: Value, bits: Value) -> Value {
+        let (entry, bytes) = (self.entry(weapon), self.times(is_critical, size_of::<usize>()));
+        let address = self.code.ins().iadd(entry, bytes);
+        let guide = self.code.ins().load(I64, TRUSTED, address, offset_of!(PartEntry, guides) as i32);
+        let flat = self.code.ins().sload32(TRUSTED, entry, offset_of!(PartEntry, flat) as i32);
+        let total = self.sample(guide, bits, Some(flat), |this| {
+            let (weapon, high) = (this.handle(weapon, Checked::Part), this.code.ins().ishl_imm_u(is_critical, 32));
+            let hit = this.code.ins().bor(weapon, high);
+            let total = this.call_helper_rarely(helpers::damage_of_hit, hit, bits);
+            this.fail_unless_below(total, u32::MAX as usize);
+            total
+        });
+        let zero = self.literal(0);
+        self.code.ins().smax(total, zero)
     }
 }

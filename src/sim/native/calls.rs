@@ -9,12 +9,22 @@ use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, Signature, Type, Value
 use cranelift_codegen::isa::CallConv;
 
 use super::helpers::{self, Helper};
+use super::known::ENGINE_CELLS;
 use super::translate::{Translator, field_of};
 use crate::optimise::graph::{Edge, Inst};
-use crate::program::layout::cell;
+use crate::program::layout::{Addr, cell};
 use crate::program::op::Op;
 use crate::program::operands::Access;
 use crate::sim::instructions::handler;
+
+/// How often an instruction's case is not the usual one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Otherwise {
+    /// Its handler is then called as usual.
+    Sometimes,
+    /// Its handler is then called through a stub, so that what is at hand stays so.
+    Rare,
+}
 
 pub fn signature(params: impl Iterator<Item = Type>, result: Option<Type>, call_conv: CallConv) -> Signature {
     Signature {
@@ -22,6 +32,12 @@ pub fn signature(params: impl Iterator<Item = Type>, result: Option<Type>, call_
         returns: result.map(AbiParam::new).into_iter().collect(),
         call_conv,
     }
+}
+
+fn cells_read(inst: &mut Inst) -> Vec<Addr> {
+    let mut cells = Vec::new();
+    inst.operands(|at, access| cells.extend((access != Access::Write).then_some(*at)));
+    cells
 }
 
 impl Translator<'_, '_> {
@@ -52,26 +68,31 @@ impl Translator<'_, '_> {
     }
 
     /// For a helper that moves nothing in memory.
-    pub(super) fn call_helper_rarely(&mut self, helper: Helper, argument: Value) -> Value {
+    pub(super) fn call_helper_rarely(&mut self, helper: Helper, a: Value, b: Value) -> Value {
         let helper = self.literal(helper as usize as u64);
-        self.call_stub(self.stubs.helper, &[helper, argument], I64)
+        self.call_stub(self.stubs.helper, &[helper, a, b], I64)
+    }
+
+    /// Forgets the cells that an instruction may change.
+    pub(super) fn forget_results(&mut self, inst: &mut Inst) {
+        inst.operands(|at, access| {
+            if access != Access::Read {
+                self.known.forget(*at);
+            }
+        });
+        for at in ENGINE_CELLS.into_iter().filter(|&at| self.effects.may_change(inst.op, at)) {
+            self.known.forget(at);
+        }
+        if inst.op.may_call() {
+            // A register that is no longer read is not put aside if the function is entered again.
+            self.known.held.iter_mut().for_each(|held| held.of = held.of.filter(|&of| of == cell::SHIP));
+        }
     }
 
     /// Gives where the handler says to go.
     fn call_handler(&mut self, inst: &mut Inst) -> Value {
-        let mut operands = Vec::new();
-        inst.operands(|at, access| operands.push((*at, access)));
-        for (at, access) in operands {
-            if access != Access::Write {
-                self.keep_in_memory(&[at]);
-            }
-            if access != Access::Read {
-                self.known.forget(at);
-            }
-        }
-        if self.effects.may_change_ship(inst.op) {
-            self.known.forget(cell::SHIP);
-        }
+        self.keep_in_memory(&cells_read(inst));
+        self.forget_results(inst);
         let op = &self.listing.code[inst.pc as usize];
         let (address, pc) =
             (self.literal(std::ptr::from_ref(op) as u64), self.code.ins().iconst(I32, i64::from(inst.pc)));
@@ -79,15 +100,32 @@ impl Translator<'_, '_> {
     }
 
     /// Writes an instruction's usual case. In any other it changes nothing, and jumps to the block that it is given.
-    pub(super) fn usually(&mut self, inst: Inst, usual: impl FnOnce(&mut Self, Block)) {
+    pub(super) fn usually(&mut self, inst: Inst, otherwise: Otherwise, usual: impl FnOnce(&mut Self, Block)) {
         let (unusual, done, known) = (self.cold_block(), self.new_block(), self.known.clone());
         usual(self, unusual);
         self.code.ins().jump(done, &[]);
         self.known = known;
         self.rarely(unusual, |this| {
-            this.call_and_go_on(inst);
+            if otherwise == Otherwise::Rare {
+                this.call_through_stub(inst)
+            } else {
+                this.call_and_go_on(inst)
+            }
             this.code.ins().jump(done, &[]);
         });
+        self.code.switch_to_block(done);
+    }
+
+    /// If a script that it calls moves a unit, a distance that is at hand is stale, so the interpreter takes over.
+    fn call_through_stub(&mut self, mut inst: Inst) {
+        self.store_all(&cells_read(&mut inst));
+        self.forget_results(&mut inst);
+        let watches_moves = inst.op.may_call() && self.known.has_distances();
+        let [pc, watches_moves] = [inst.pc.into(), watches_moves.into()].map(|bits| self.literal(bits));
+        let (next, done) = (self.call_helper_rarely(helpers::play_instruction, pc, watches_moves), self.new_block());
+        let is_elsewhere = self.code.ins().icmp_imm_u(IntCC::NotEqual, next, i64::from(inst.pc + 1));
+        let next = self.code.ins().ireduce(I32, next);
+        self.code.ins().brif(is_elsewhere, self.exit, &[next.into()], done, &[]);
         self.code.switch_to_block(done);
     }
 

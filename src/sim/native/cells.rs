@@ -7,89 +7,13 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
 
+use super::known::{Bases, Checked, Held};
 use super::translate::{TRUSTED, Translator, field_of};
 use crate::optimise::graph::register;
 use crate::program::layout::{Addr, cell};
 use crate::program::math::is_small_whole;
 
 pub const CELL: i32 = size_of::<f64>() as i32;
-
-/// What a handle has been found to be. `nobody` and `nothing` pass as any.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Checked {
-    Thing,
-    Unit,
-    Part,
-}
-
-/// What is known of a register, or of `ship`.
-#[derive(Clone, Copy, Default)]
-pub struct Held {
-    pub at: Addr,
-    pub value: Option<Value>,
-    /// The same number as an integer, if it is sure to be a small one.
-    pub whole: Option<Value>,
-    pub checked: Option<Checked>,
-    /// For a handle, an offset that its fields are known to reach.
-    pub reach: u32,
-    /// Whether it is a unit, and not `nobody`.
-    pub is_somebody: bool,
-    /// For a part, how far it lies from its unit.
-    pub by: Option<u32>,
-}
-
-/// The addresses of the machine and of its cells, as far as they are at hand in one block.
-#[derive(Clone, Copy, Default)]
-pub struct Bases {
-    pub block: Option<Block>,
-    pub machine: Option<Value>,
-    pub cells: Option<Value>,
-}
-
-#[derive(Clone, Default)]
-pub struct Known {
-    pub held: Vec<Held>,
-    pub bases: Bases,
-}
-
-impl Known {
-    pub fn get(&self, at: Addr) -> Held {
-        self.held.iter().find(|held| held.at == at).copied().unwrap_or(Held { at, ..Held::default() })
-    }
-
-    pub fn set(&mut self, held: Held) {
-        self.forget(held.at);
-        if held.at == cell::SHIP || register(held.at).is_some() {
-            self.held.push(held);
-        }
-    }
-
-    pub fn forget(&mut self, at: Addr) {
-        self.held.retain(|held| held.at != at);
-    }
-
-    /// From here on, each is read again from its cell.
-    pub fn forget_values(&mut self) {
-        self.held.iter_mut().for_each(|held| (held.value, held.whole) = (None, None));
-        self.bases = Bases::default();
-    }
-
-    /// Where two paths join.
-    pub fn keep_shared(&mut self, others: &Self) {
-        for held in &mut self.held {
-            let other = others.get(held.at);
-            held.value = held.value.filter(|_| held.value == other.value);
-            held.whole = held.whole.filter(|_| held.whole == other.whole);
-            held.checked = held.checked.zip(other.checked).map(|(a, b)| if a == b { a } else { Checked::Thing });
-            held.reach = held.reach.min(other.reach);
-            held.is_somebody &= other.is_somebody;
-            held.by = held.by.filter(|_| held.by == other.by);
-        }
-        let (ours, theirs) = (&mut self.bases, others.bases);
-        ours.machine = ours.machine.filter(|_| ours.machine == theirs.machine);
-        ours.cells = ours.cells.filter(|_| ours.cells == theirs.cells);
-    }
-}
 
 impl Translator<'_, '_> {
     pub(super) fn bases(&mut self) -> Bases {
@@ -105,7 +29,7 @@ impl Translator<'_, '_> {
         self.known.bases = Bases { block: Some(block), ..bases };
     }
 
-    fn machine(&mut self) -> Value {
+    pub(super) fn machine(&mut self) -> Value {
         let machine = self.bases().machine.unwrap_or_else(|| self.code.ins().get_pinned_reg(I64));
         *self.known.bases.machine.insert(machine)
     }
@@ -205,14 +129,18 @@ impl Translator<'_, '_> {
     /// Takes what a comparison gives.
     pub(super) fn put_truth(&mut self, at: Addr, truth: Value) {
         let whole = self.code.ins().uextend(I64, truth);
+        self.bits.insert(whole, 1);
         self.put_whole(at, whole);
     }
 
     pub(super) fn hold(&mut self, value: Value, held: Held) {
-        let (memory, offset) = (self.memory(), self.offset(held.at));
-        let store = self.code.ins().store(TRUSTED, value, memory, offset);
-        self.stores.extend(register(held.at).map(|index| (store, index)));
-        self.known.set(Held { value: Some(value), ..held });
+        if !self.skips_store {
+            let (memory, offset) = (self.memory(), self.offset(held.at));
+            let store = self.code.ins().store(TRUSTED, value, memory, offset);
+            self.stores.extend(register(held.at).map(|index| (store, index)));
+        }
+        self.known.forget(held.at);
+        self.known.set(Held { value: Some(value), of: held.of.filter(|&of| of != held.at), ..held });
     }
 
     pub(super) fn part_extent(&self) -> u32 {
@@ -250,12 +178,20 @@ impl Translator<'_, '_> {
         // `ship` is used too often to be checked twice.
         let wanted = if at == cell::SHIP && wanted == Checked::Thing { Checked::Unit } else { wanted };
         let (handle, mut held) = (self.get(at, I64), self.known.get(at));
+        if let Some(by) = self.in_voyager(at) {
+            held.checked = Some(if by == 0 { Checked::Unit } else { Checked::Part });
+        }
         if held.checked.is_none_or(|checked| checked != wanted && wanted != Checked::Thing) {
             self.check(handle, wanted);
             held.checked = Some(wanted);
         }
         self.known.set(Held { value: Some(handle), ..held });
         handle
+    }
+
+    /// As `Program::in_voyager`, for a constant.
+    pub(super) fn in_voyager(&self, at: Addr) -> Option<u32> {
+        self.program.in_voyager(self.constant(at)?)
     }
 
     /// The unit in a cell, which must not be `nobody`.
@@ -299,7 +235,7 @@ impl Translator<'_, '_> {
 
     /// Where a checked handle's offsets count from.
     pub(super) fn base(&mut self, handle: Value) -> Value {
-        let (memory, bytes) = (self.memory(), self.code.ins().ishl_imm_u(handle, i64::from(CELL.ilog2())));
+        let (memory, bytes) = (self.memory(), self.times(handle, CELL as usize));
         self.code.ins().iadd(memory, bytes)
     }
 

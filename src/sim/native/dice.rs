@@ -3,15 +3,17 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F64, I8, I64};
+use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Switch;
 
 use super::arithmetic::SMALL_BITS;
-use super::cells::{Checked, Held};
 use super::flow::Condition;
 use super::helpers;
+use super::known::{Checked, Held};
 use super::translate::{TRUSTED, Translator, field_of};
+use crate::dice::sampler::{BUCKET_SHIFT, Bucket};
+use crate::dice::stream::PART_WEIGHT;
 use crate::dice::{Dice, Stream};
 use crate::optimise::graph::{Detail, Edge, Inst};
 use crate::program::layout::{Addr, cell, unit};
@@ -48,8 +50,8 @@ impl Translator<'_, '_> {
         let (to, (total, whole)) = match op {
             Op::Die { to, sides, plus, stream } => (to, self.die(sides, plus, stream)),
             Op::Roll { to, dice, plus, stream } => {
-                let (bits, dice) = (self.draw(stream), self.literal(dice.into()));
-                let rolled = self.call_helper(helpers::sample, dice, bits);
+                let bits = self.draw(stream);
+                let rolled = self.roll(dice, bits);
                 (to, self.add_to_roll(rolled, plus))
             }
             Op::RollWithEdge { to, dice, stream, advantage, disadvantage, result, plus } => {
@@ -99,8 +101,10 @@ impl Translator<'_, '_> {
         let bases = self.bases();
         self.code.ins().brif(is_stale, stale, &[], seeded, &[]);
         self.code.switch_to_block(stale);
-        let stream = self.literal(stream.into());
-        self.call_helper_rarely(helpers::seed, stream);
+        let site = self.program.tables.streams.get(stream as usize).map_or(0, |site| site.wrapping_mul(PART_WEIGHT));
+        let (ship, site) = (self.get(cell::SHIP, I64), self.literal(site));
+        let ordinal = if is_fixed { self.literal(0) } else { self.index_field(ship, unit::ORDINAL) };
+        self.call_stub(self.stubs.seed, &[slot, ordinal, site], I64);
         self.code.ins().jump(seeded, &[]);
         self.rejoin(seeded, bases);
         slot
@@ -127,9 +131,51 @@ impl Translator<'_, '_> {
     }
 
     fn face(&mut self, bits: Value, sides: u32) -> Value {
-        let sides = self.literal(sides.into());
-        let below = self.code.ins().umulhi(bits, sides);
-        self.code.ins().iadd_imm_s(below, 1)
+        let most = self.literal(sides.into());
+        let below = self.code.ins().umulhi(bits, most);
+        let face = self.code.ins().iadd_imm_s(below, 1);
+        self.bits.insert(face, u32::BITS - sides.leading_zeros());
+        face
+    }
+
+    fn roll(&mut self, dice: u32, bits: Value) -> Value {
+        let term = self.literal(dice.into());
+        self.fail_unless_below(term, self.program.values.dice.len());
+        let address = self.item::<usize>(field_of!(clone_tables.guides), term);
+        let guide = self.code.ins().load(I64, TRUSTED, address, 0);
+        self.sample(guide, bits, None, |this| this.call_helper_rarely(helpers::sample, term, bits))
+    }
+
+    /// As `Sampler::sample`, with something added. `search` gives the whole total where the guide does not.
+    pub(super) fn sample(
+        &mut self,
+        guide: Value,
+        bits: Value,
+        plus: Option<Value>,
+        search: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        let index = self.code.ins().ushr_imm_u(bits, i64::from(BUCKET_SHIFT));
+        let bytes = self.times(index, size_of::<Bucket>());
+        let (bucket, within) =
+            (self.code.ins().iadd(guide, bytes), self.code.ins().ushr_imm_u(bits, i64::from(BUCKET_SHIFT - 32)));
+        let least = self.code.ins().sload32(TRUSTED, bucket, offset_of!(Bucket, total) as i32);
+        let cut = self.code.ins().load(I32, TRUSTED, bucket, offset_of!(Bucket, cut) as i32);
+        let (within, unsure, done) = (self.code.ins().ireduce(I32, within), self.cold_block(), self.new_block());
+        let bases = self.bases();
+        let (total, zero, known) = (self.code.append_block_param(done, I64), self.literal(0), self.known.clone());
+        self.branch_on(Condition::Whole(IntCC::SignedLessThan, least, zero), unsure);
+        self.branch_on(Condition::Whole(IntCC::Equal, within, cut), unsure);
+        let is_above = self.code.ins().icmp(IntCC::UnsignedGreaterThan, within, cut);
+        let more = self.code.ins().uextend(I64, is_above);
+        let guided = [Some(more), plus].into_iter().flatten().fold(least, |sum, more| self.code.ins().iadd(sum, more));
+        self.code.ins().jump(done, &[guided.into()]);
+        self.rarely(unsure, |this| {
+            let found = search(this);
+            this.code.ins().jump(done, &[found.into()]);
+        });
+        self.known = known;
+        self.rejoin(done, bases);
+        total
     }
 
     fn die(&mut self, sides: u32, plus: Addr, stream: u32) -> Total {
@@ -142,9 +188,9 @@ impl Translator<'_, '_> {
         if self.constant(plus) == Some(0.0) {
             return (self.code.ins().fcvt_from_sint(F64, rolled), Some(rolled));
         }
-        if let Some(plus) = self.whole(plus).filter(|plus| !self.bits.contains_key(plus)) {
+        if let Some(plus) = self.whole(plus).filter(|&plus| self.bits_of(plus) <= SMALL_BITS) {
             let total = self.code.ins().iadd(rolled, plus);
-            self.bits.insert(total, SMALL_BITS + 1);
+            self.bits.insert(total, 1 + self.bits_of(rolled).max(self.bits_of(plus)));
             return (self.code.ins().fcvt_from_sint(F64, total), Some(total));
         }
         let (rolled, plus) = (self.code.ins().fcvt_from_sint(F64, rolled), self.get(plus, F64));
@@ -169,8 +215,7 @@ impl Translator<'_, '_> {
         let rolled = if self.program.values.dice.get(dice as usize).is_some_and(|term| term.dice == Dice::D20) {
             self.face(bits, 20)
         } else {
-            let dice = self.literal(dice.into());
-            self.call_helper(helpers::sample, dice, bits)
+            self.roll(dice, bits)
         };
         if self.constant(result).is_some_and(f64::is_nan) {
             return self.add_to_roll(rolled, plus);

@@ -5,11 +5,12 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, StackSlot, StackSlotData, StackSlotKind, Value};
 use cranelift_frontend::FunctionBuilder;
 
-use super::Answers;
+use super::Inputs;
 use super::calls::signature;
-use super::cells::Known;
+use super::known::{ENGINE_CELLS, Known};
 use super::stubs::Stubs;
 use super::translate::{Translator, field_of};
+use super::uses::{Use, result_uses};
 use crate::optimise::Effects;
 use crate::optimise::graph::{Graph, register};
 use crate::optimise::live::Live;
@@ -24,6 +25,11 @@ use crate::sim::instructions::STOPPED;
 
 /// A block that runs less often than this, for each run of its loop or function, is moved out of the way.
 const RARE: f64 = 0.1;
+
+/// Long code takes about as long to compile as it saves in so many runs.
+const BUSY: f64 = 30_000.0;
+/// If a result is not whole in this share of its runs, it is corrected without first being tested.
+const OFTEN: f64 = 0.3;
 
 /// A comparison that has yet to be made, so that it can still be turned round.
 #[derive(Clone, Copy)]
@@ -68,7 +74,7 @@ pub fn translate(
     mut graph: Graph,
     is_main: bool,
     stubs: Stubs,
-    answers: &mut Answers,
+    inputs: &mut Inputs,
     code: &mut FunctionBuilder,
 ) -> Option<Vec<Pc>> {
     code.func.signature = signature([I64, I32].into_iter(), Some(I32), code.func.signature.call_conv);
@@ -92,7 +98,7 @@ pub fn translate(
         listing,
         effects: Effects::new(program),
         code,
-        answers,
+        inputs,
         stubs,
         fail,
         exit,
@@ -103,7 +109,12 @@ pub fn translate(
         known: Known::default(),
         bits: Default::default(),
         is_voyager: false,
+        is_main,
         is_cold: false,
+        is_busy: false,
+        is_result_unused: false,
+        skips_store: false,
+        gives_fractions: false,
         vacates: program.code.iter().any(|op| matches!(op, Op::SetOnDuty { .. })),
         graph,
         live,
@@ -177,7 +188,7 @@ impl Translator<'_, '_> {
             let voyager = self.program.voyage.map(|voyage| u64::from(voyage.ship));
             return voyager.is_some() && self.constant(unit).map(f64::to_bits) == voyager;
         }
-        let mut stays = !self.effects.may_change_ship(op);
+        let mut stays = !self.effects.may_change(op, cell::SHIP);
         op.operands(|at, access| stays &= *at != cell::SHIP || access == Access::Read);
         before && stays
     }
@@ -187,7 +198,7 @@ impl Translator<'_, '_> {
         let (block, mut known) = (*block, if *is_start { Known::default() } else { std::mem::take(arriving) });
         let (runs, pc) = (self.graph.blocks[at].runs, self.graph.blocks[at].pc);
         self.code.switch_to_block(block);
-        self.is_cold = runs < RARE * context;
+        (self.is_cold, self.is_busy) = (runs < RARE * context, runs >= BUSY);
         if self.is_cold {
             self.code.set_cold_block(block);
         }
@@ -199,35 +210,40 @@ impl Translator<'_, '_> {
             self.code.ins().jump(self.exit, &[pc.into()]);
             return;
         }
-        known.held.retain(|held| held.at == cell::SHIP || self.live[at].contains(held.at));
+        known.held.retain(|held| ENGINE_CELLS.contains(&held.at) || self.live[at].contains(held.at));
         if !its_loop.is_empty() {
             known.forget_values();
         }
-        for &inner in its_loop {
-            for inst in self.graph.blocks[inner].insts() {
-                if self.effects.may_change_ship(inst.op) {
-                    known.forget(cell::SHIP);
-                }
-                inst.operands(|at, access| {
-                    if access != Access::Read {
-                        known.forget(*at)
-                    }
-                });
-            }
-        }
         self.known = known;
+        for &inner in its_loop {
+            let mut block = std::mem::take(&mut self.graph.blocks[inner]);
+            block.insts().for_each(|inst| self.forget_results(inst));
+            self.graph.blocks[inner] = block;
+        }
         let kept = Live::across_calls(&mut self.graph, &self.live, at);
         self.keep_in_memory(&kept.0);
-        let block = self.graph.blocks[at].clone();
-        let last = block.body.len().wrapping_sub(1);
-        for (index, inst) in block.body.into_iter().enumerate() {
+        let mut block = self.graph.blocks[at].clone();
+        let (last, uses) =
+            (block.body.len().wrapping_sub(1), result_uses(&mut block, Live::leaving(&self.graph, &self.live, at)));
+        for (index, inst) in std::mem::take(&mut block.body).into_iter().enumerate() {
             if index == last && block.exit.as_ref().is_some_and(|exit| self.fused_test(inst.op, exit.op, &block.edges))
             {
                 return;
             }
             let is_voyager = self.is_voyager_after(inst.op, self.is_voyager);
+            // Damage looks to its own distances.
+            let may_move = self.effects.may_move_a_unit(inst.op) && !matches!(inst.op, Op::Damage { .. });
+            let (fractions, pc) = (&self.listing.profile.jumps, inst.pc as usize);
+            self.gives_fractions = self.is_busy && fractions[pc] > OFTEN * self.listing.profile.runs[pc];
+            (self.is_result_unused, self.skips_store) = (uses[index] == Use::None, uses[index] == Use::AtHand);
             self.instruction(inst);
-            self.is_voyager = is_voyager;
+            (self.is_voyager, self.skips_store) = (is_voyager, false);
+            if may_move {
+                self.known.forget_distances();
+            }
+        }
+        if block.exit_op().is_some_and(|op| self.effects.may_move_a_unit(op)) {
+            self.known.forget_distances();
         }
         match block.exit {
             Some(exit) => self.exit(exit, &block.edges),
@@ -314,6 +330,30 @@ impl Translator<'_, '_> {
     pub(super) fn branch_on(&mut self, condition: Condition, block: Block) {
         let holds = self.truth(condition);
         self.branch_if(holds, block);
+    }
+
+    /// Writes a path that is taken only if something holds. It may make no call, and what it learns is dropped.
+    pub(super) fn only_if(&mut self, holds: Value, is_rare: bool, write: impl FnOnce(&mut Self)) {
+        match self.literal_in(holds) {
+            Some(0) => return,
+            Some(_) => return write(self),
+            None => {}
+        }
+        let (bases, known, was_cold) = (self.bases(), self.known.clone(), self.is_cold);
+        let (path, done) = (if is_rare { self.cold_block() } else { self.new_block() }, self.new_block());
+        self.code.ins().brif(holds, path, &[], done, &[]);
+        self.rejoin(path, bases);
+        self.is_cold |= is_rare;
+        write(self);
+        self.code.ins().jump(done, &[]);
+        (self.known, self.is_cold) = (known, was_cold);
+        self.rejoin(done, bases);
+    }
+
+    pub(super) fn fail_unless_below(&mut self, index: Value, count: usize) {
+        if self.literal_in(index).is_none_or(|index| index as u64 >= count as u64) {
+            self.fail_if(IntCC::UnsignedGreaterThanOrEqual, index, count as i64);
+        }
     }
 
     pub(super) fn fail_if(&mut self, test: IntCC, a: Value, b: i64) {

@@ -1,18 +1,22 @@
 //! Functions that native code calls with values in hand, where a handler would look them up and check them again.
 
-use crate::program::layout::cell;
 use crate::program::math::Math;
 use crate::program::op::Pc;
 use crate::sim::Machine;
 use crate::sim::attack_roll::damage_of;
-use crate::sim::harm::IncomingDamage;
-use crate::sim::instructions::STOPPED;
+use crate::sim::instructions::{STOPPED, handler};
 
 /// A panic ends the trial in a run error when it is over, so any value will do for one.
 pub type Helper = extern "C" fn(&mut Machine, u64, u64) -> u64;
 
-pub extern "C" fn seed(machine: &mut Machine, stream: u64, _: u64) -> u64 {
-    machine.catching(|machine| machine.seed(stream as u32)).map_or(0, |()| 0)
+/// Plays an instruction, and any script that it calls. Gives where to go on, and sets a higher bit too if told to watch
+/// for moves and there was one.
+pub extern "C" fn play_instruction(machine: &mut Machine, pc: u64, watches_moves: u64) -> u64 {
+    let (moves, pc) = (machine.units.moves.count, pc as Pc);
+    let Some(op) = machine.listing().code.get(pc as usize) else { return STOPPED.into() };
+    let next = handler(op)(machine, op, pc);
+    let next = if next == pc + 1 { next } else { finish_call(machine, next) };
+    u64::from(next) | (watches_moves & u64::from(machine.units.moves.count != moves)) << Pc::BITS
 }
 
 pub extern "C" fn sample(machine: &mut Machine, dice: u64, bits: u64) -> u64 {
@@ -25,20 +29,20 @@ pub extern "C" fn find_nearest_enemy(machine: &mut Machine, ship: u64, _: u64) -
     machine.catching(|machine| machine.find_nearest_enemy(ship as u32).into()).unwrap_or(0)
 }
 
-/// Gives the hit points lost, or less than 0 if the case is not the usual one.
-pub extern "C" fn usual_damage(
-    machine: &mut Machine,
-    part: u32,
-    kind: u32,
-    magical: u64,
-    pc: Pc,
-    amount: f64,
-    threshold: f64,
-) -> f64 {
-    let damage = IncomingDamage { amount, kind, magical: magical != 0, threshold };
-    let deal =
-        |machine: &mut Machine| machine.usual_damage(part, damage, machine.memory.get(cell::BLAME).to_bits(), pc);
-    machine.catching(deal).flatten().unwrap_or(-1.0)
+pub extern "C" fn bearing(machine: &mut Machine, a: u64, b: u64) -> f64 {
+    machine.catching(|machine| machine.bearing(a as u32, b as u32)).unwrap_or(0.0)
+}
+
+/// Gives whether it failed.
+pub extern "C" fn advance(machine: &mut Machine, feet: f64) -> u64 {
+    machine.catching(|machine| machine.advance(feet).is_err().into()).unwrap_or(1)
+}
+
+pub extern "C" fn repair_voyager(machine: &mut Machine, hp: f64) -> u64 {
+    if hp > 0.0 {
+        machine.catching(|machine| machine.hull_harm.repair(0, hp));
+    }
+    0
 }
 
 /// Takes the weapon in the low half, and whether the hit is critical in the high.

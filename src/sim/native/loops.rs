@@ -6,12 +6,13 @@ use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I16, I32, I64};
 
-use super::cells::{Checked, Held};
+use super::calls::Otherwise;
 use super::flow::Condition;
+use super::known::{Checked, Held};
 use super::translate::{TRUSTED, Translator, field_of};
-use crate::optimise::graph::Edge;
+use crate::optimise::graph::{Edge, Inst};
 use crate::program::layout::{Addr, cell, part, unit};
-use crate::program::op::UnitList;
+use crate::program::op::{Op, UnitList};
 use crate::sim::roster::Member;
 
 impl Translator<'_, '_> {
@@ -21,6 +22,53 @@ impl Translator<'_, '_> {
         self.branch_on(Condition::Number(FloatCC::LessThan, before, one), done);
         let after = self.code.ins().fsub(before, one);
         self.put(left, after);
+        self.spend_step();
+        self.jump_to(edges[1].to);
+    }
+
+    /// Gives whether the instruction is one of those on the pile.
+    pub(super) fn of_the_pile(&mut self, inst: &Inst) -> bool {
+        let (items, place) = (field_of!(pile.items), field_of!(pile.height));
+        match inst.op {
+            Op::PileHeight { to } => {
+                let height = self.machine_field(place, I64);
+                self.put(to, height);
+            }
+            Op::Pile { item } => self.usually(inst.clone(), Otherwise::Rare, |this, full| {
+                let (item, height) = (this.get(item, I64), this.machine_field(place, I64));
+                let is_full = this.is_past(items, height);
+                this.branch_on(is_full, full);
+                let (free, higher) = (this.item::<u32>(items, height), this.code.ins().iadd_imm_u(height, 1));
+                this.code.ins().istore32(TRUSTED, item, free, 0);
+                this.set_machine_field(place, higher);
+            }),
+            Op::ClearPile { start } => {
+                let (start, height) = (self.index(start), self.machine_field(place, I64));
+                let lower = self.code.ins().umin(start, height);
+                self.set_machine_field(place, lower);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// As `Machine::next_pick`.
+    pub(super) fn next_pick(&mut self, op: Op, edges: &[Edge]) {
+        let Op::NextPick { item, start, end, left, stream, .. } = op else { return };
+        let (first, past, before) = (self.index(start), self.index(end), self.get(left, F64));
+        let (one, done) = (self.code.ins().f64const(1.0), self.target(edges[0].to));
+        self.branch_on(Condition::Whole(IntCC::UnsignedGreaterThanOrEqual, first, past), done);
+        self.branch_on(Condition::Number(FloatCC::LessThan, before, one), done);
+        let (bits, count, last) =
+            (self.draw(stream), self.code.ins().isub(past, first), self.code.ins().iadd_imm_s(past, -1));
+        let further = self.code.ins().umulhi(bits, count);
+        let (place, top) =
+            (self.code.ins().iadd(first, further), self.checked_item::<u32>(field_of!(pile.items), last));
+        let place = self.item::<u32>(field_of!(pile.items), place);
+        let [picked, moved] = [place, top].map(|address| self.code.ins().uload32(TRUSTED, address, 0));
+        self.code.ins().istore32(TRUSTED, moved, place, 0);
+        let after = self.code.ins().fsub(before, one);
+        [(item, picked), (end, last), (left, after)].into_iter().for_each(|(at, value)| self.put(at, value));
         self.spend_step();
         self.jump_to(edges[1].to);
     }
@@ -54,8 +102,7 @@ impl Translator<'_, '_> {
 
     /// As `Machine::next_unit`, apart from the enemies in a battle of three sides or more.
     pub(super) fn next_unit(&mut self, item: Addr, cursor: Addr, list: UnitList, edges: &[Edge]) {
-        let place = self.get(cursor, I64);
-        let mut place = self.code.ins().band_imm_u(place, i64::from(u32::MAX));
+        let mut place = self.index(cursor);
         let own = (list != UnitList::All).then(|| {
             let ship = self.handle(cell::SHIP, Checked::Unit);
             (ship, self.index_field(ship, unit::SIDE))
@@ -69,18 +116,16 @@ impl Translator<'_, '_> {
         self.known.forget(item);
         let (again, found, done) = (self.new_block(), self.new_block(), self.target(edges[0].to));
         let before = self.code.append_block_param(again, I64);
+        let bases = self.bases();
         self.code.ins().jump(again, &[place.into()]);
-        self.code.switch_to_block(again);
+        self.rejoin(again, bases);
 
         let index =
             if list == UnitList::All { self.code.ins().band_imm_u(before, i64::from(u16::MAX)) } else { before };
-        let length = self.machine_field(field_of!(units.roster.length), I64);
-        self.branch_on(Condition::Whole(IntCC::UnsignedGreaterThanOrEqual, index, length), done);
-        let (start, bytes) = (
-            self.machine_field(field_of!(units.roster.start), I64),
-            self.code.ins().imul_imm_u(index, size_of::<Member>() as i64),
-        );
-        let (member, after) = (self.code.ins().iadd(start, bytes), self.code.ins().iadd_imm_u(before, 1));
+        let is_past = self.is_past(field_of!(units.roster.members), index);
+        self.branch_on(is_past, done);
+        let (member, after) =
+            (self.item::<Member>(field_of!(units.roster.members), index), self.code.ins().iadd_imm_u(before, 1));
         let present = self.code.ins().uload8(I64, TRUSTED, member, offset_of!(Member, present) as i32);
         let handle = self.code.ins().uload32(TRUSTED, member, offset_of!(Member, handle) as i32);
         let require = |this: &mut Self, holds| {
@@ -103,7 +148,8 @@ impl Translator<'_, '_> {
             let is_new_wreck = self.code.ins().icmp(IntCC::UnsignedGreaterThan, wreck_number, wrecks_before);
             require(self, is_new_wreck);
         }
-        self.go_on_in(found);
+        self.code.ins().jump(found, &[]);
+        self.rejoin(found, bases);
         self.spend_step();
         // No script can write to the roster.
         self.hold(handle, Held { at: item, checked: Some(Checked::Unit), is_somebody: true, ..Held::default() });

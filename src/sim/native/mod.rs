@@ -11,11 +11,20 @@ mod cells;
 mod day;
 mod dice;
 mod flow;
+mod harm;
 mod helpers;
+mod known;
+mod lists;
 mod loops;
+mod parts;
+mod plane;
 mod stubs;
 mod translate;
+mod turns;
 mod units;
+mod uses;
+
+use std::collections::BTreeSet;
 
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
@@ -30,12 +39,19 @@ use crate::program::Program;
 use crate::program::layout::cell;
 use crate::program::listing::Listing;
 use crate::program::op::Pc;
+pub use parts::CloneTables;
 
 /// Takes where to start, and gives where to go on.
 pub type Entry = unsafe extern "C" fn(*mut Machine, Pc) -> Pc;
 
-/// The answers that the code reads, for each stat block.
-type Answers = HashMap<Question, Box<[[u32; 2]]>>;
+/// What the code takes from the program that it was compiled for.
+#[derive(Default)]
+pub struct Inputs {
+    /// Those that it reads, for each stat block.
+    answers: HashMap<Question, Box<[[u32; 2]]>>,
+    /// As `Listing::folded`.
+    pub folded: BTreeSet<(usize, usize)>,
+}
 
 /// It points into the listing that it was compiled from, which must be kept with it.
 pub struct Native {
@@ -43,7 +59,7 @@ pub struct Native {
     entries: Vec<Option<Entry>>,
     /// Owns the code.
     module: Option<JITModule>,
-    answers: Answers,
+    pub inputs: Inputs,
 }
 
 // SAFETY: the module is not touched again until it is dropped, and the code is only read.
@@ -84,7 +100,7 @@ impl Native {
             return None;
         }
         let module = Some(JITModule::new(JITBuilder::with_isa(isa, default_libcall_names())));
-        let mut native = Self { entries: vec![None; listing.code.len()], module, answers: Answers::default() };
+        let mut native = Self { entries: vec![None; listing.code.len()], module, inputs: Inputs::default() };
         let module = native.module.as_mut()?;
         let stubs = stubs::Stubs::define(module)?;
         let (mut context, mut scratch, mut compiled) =
@@ -103,7 +119,7 @@ impl Native {
                 graph,
                 entry == listing.main,
                 stubs,
-                &mut native.answers,
+                &mut native.inputs,
                 &mut builder,
             )?;
             builder.finalize(module.target_config());

@@ -1,22 +1,30 @@
 //! Small functions that spoil no register, for what native code seldom needs. Each leaves its result in the machine.
 
+use std::mem::offset_of;
+
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::JITModule;
 use cranelift_module::Module;
 
 use super::calls::signature;
+use super::lists::{LENGTH, START};
 use super::translate::{TRUSTED, field_of};
+use crate::dice::stream::{LAST_SHIFT, MIXES, PARENT_WEIGHT, STEP};
 use crate::program::decimal::{DENOMINATORS, LEAST_EXPONENT, ROUNDER, ROUNDING_ERROR};
+use crate::sim::luck::Slot;
+use crate::sim::units::Unit;
 
 /// Their addresses.
 #[derive(Clone, Copy)]
 pub struct Stubs {
-    /// Takes a helper and its first argument.
+    /// Takes a helper and its arguments.
     pub helper: usize,
+    /// Takes a slot, a unit's ordinal, and the weighed key of the place that rolls.
+    pub seed: usize,
     /// Each takes a result and its two operands, as in `decimal`.
     pub correct_sum: usize,
     pub correct_product: usize,
@@ -25,15 +33,23 @@ pub struct Stubs {
 impl Stubs {
     pub fn define(module: &mut JITModule) -> Option<Self> {
         let convention = module.isa().default_call_conv();
-        let helper = define(module, &[I64; 2], |code, args| {
+        let helper = define(module, &[I64; 3], |code, args| {
             let signature = code.import_signature(signature([I64; 3].into_iter(), Some(I64), convention));
             let machine = code.ins().get_pinned_reg(I64);
-            let call = code.ins().call_indirect(signature, args[0], &[machine, args[1], args[1]]);
+            let call = code.ins().call_indirect(signature, args[0], &[machine, args[1], args[2]]);
             code.inst_results(call)[0]
         })?;
-        let correct_sum = define(module, &[F64; 3], |code, args| correct(code, args, true))?;
-        let correct_product = define(module, &[F64; 3], |code, args| correct(code, args, false))?;
-        Some(Self { helper, correct_sum, correct_product })
+        let [correct_sum, correct_product] = [true, false].map(|is_sum| {
+            define(module, &[F64; 3], |code, args| {
+                let done = code.create_block();
+                let corrected = code.append_block_param(done, F64);
+                correct(code, [args[0], args[1], args[2]], is_sum, None, done);
+                code.switch_to_block(done);
+                corrected
+            })
+        });
+        let seed = define(module, &[I64; 3], seed)?;
+        Some(Self { helper, seed, correct_sum: correct_sum?, correct_product: correct_product? })
     }
 }
 
@@ -60,10 +76,41 @@ fn define(
     Some(module.get_finalized_function(id).addr())
 }
 
-/// As `decimal::correct_sum` or `decimal::correct_product`.
-fn correct(code: &mut FunctionBuilder, args: &[Value], is_sum: bool) -> Value {
-    let (result, done) = (args[0], code.create_block());
-    let corrected = code.append_block_param(done, F64);
+/// As `Machine::seed`.
+fn seed(code: &mut FunctionBuilder, args: &[Value]) -> Value {
+    let (slot, machine) = (args[0], code.ins().get_pinned_reg(I64));
+    let [first, count, serial] = [field_of!(units.all) + START, field_of!(units.all) + LENGTH, field_of!(luck.serial)]
+        .map(|offset| code.ins().load(I64, TRUSTED, machine, offset));
+    // A trial always has a first unit.
+    let last = code.ins().iadd_imm_s(count, -1);
+    let ordinal = code.ins().umin(args[1], last);
+    let bytes = code.ins().imul_imm_u(ordinal, size_of::<Unit>() as i64);
+    let unit = code.ins().iadd(first, bytes);
+    let key = code.ins().load(I64, TRUSTED, unit, offset_of!(Unit, key) as i32);
+    let weighed = code.ins().imul_imm_s(key, PARENT_WEIGHT as i64);
+    let start = code.ins().iadd(weighed, args[2]);
+    code.ins().store(TRUSTED, serial, slot, offset_of!(Slot, serial) as i32);
+    for (place, steps) in [(0, 2), (8, 3)] {
+        let fold = |code: &mut FunctionBuilder, bits: Value, shift: u32| {
+            let shifted = code.ins().ushr_imm_u(bits, i64::from(shift));
+            code.ins().bxor(bits, shifted)
+        };
+        let mut bits = code.ins().iadd_imm_s(start, STEP.wrapping_mul(steps) as i64);
+        for (shift, factor) in MIXES {
+            let folded = fold(code, bits, shift);
+            bits = code.ins().imul_imm_s(folded, factor as i64);
+        }
+        let word = fold(code, bits, LAST_SHIFT);
+        let word = if place == 0 { code.ins().bor_imm_u(word, 1) } else { word };
+        code.ins().store(TRUSTED, word, slot, offset_of!(Slot, stream) as i32 + place);
+    }
+    slot
+}
+
+/// As `decimal::correct_sum` or `decimal::correct_product`, for a result and its operands. It hands the corrected
+/// result to `done`. One that is too large to correct goes to `large` instead, if that is given.
+pub fn correct(code: &mut FunctionBuilder, args: [Value; 3], is_sum: bool, large: Option<Block>, done: Block) {
+    let result = args[0];
     let keep_if = |code: &mut FunctionBuilder, holds: Value| {
         let otherwise = code.create_block();
         code.ins().brif(holds, done, &[result.into()], otherwise, &[]);
@@ -83,7 +130,14 @@ fn correct(code: &mut FunctionBuilder, args: &[Value], is_sum: bool) -> Value {
     let exponent = code.ins().umax(exponent, least);
     let index = code.ins().isub(exponent, least);
     let is_large = code.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, index, DENOMINATORS.len() as i64);
-    keep_if(code, is_large);
+    match large {
+        None => keep_if(code, is_large),
+        Some(large) => {
+            let small = code.create_block();
+            code.ins().brif(is_large, large, &[], small, &[]);
+            code.switch_to_block(small);
+        }
+    }
     let (table, bytes) = (code.ins().iconst(I64, DENOMINATORS.as_ptr() as i64), code.ins().ishl_imm_u(index, 3));
     let address = code.ins().iadd(table, bytes);
     let denominator = code.ins().load(F64, TRUSTED, address, 0);
@@ -101,6 +155,4 @@ fn correct(code: &mut FunctionBuilder, args: &[Value], is_sum: bool) -> Value {
     keep_if(code, is_far);
     let short = code.ins().fdiv(numerator, denominator);
     code.ins().jump(done, &[short.into()]);
-    code.switch_to_block(done);
-    corrected
 }

@@ -5,9 +5,10 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::FunctionBuilder;
 
-use super::Answers;
-use super::cells::{Checked, Held, Known};
+use super::Inputs;
+use super::calls::Otherwise;
 use super::flow::{Condition, Target};
+use super::known::{Checked, Held, Known};
 use super::stubs::Stubs;
 use crate::optimise::Effects;
 use crate::optimise::graph::{Detail, Edge, Graph, Inst};
@@ -37,7 +38,7 @@ pub struct Translator<'a, 'f> {
     pub effects: Effects<'a>,
     pub graph: Graph,
     pub code: &'a mut FunctionBuilder<'f>,
-    pub answers: &'a mut Answers,
+    pub inputs: &'a mut Inputs,
     pub stubs: Stubs,
     /// The first stops the trial. The second takes a `Pc`, and returns it.
     pub fail: Block,
@@ -55,7 +56,15 @@ pub struct Translator<'a, 'f> {
     pub bits: foldhash::HashMap<Value, u32>,
     /// Whether `ship` is sure to be the voyaging ship.
     pub is_voyager: bool,
+    pub is_main: bool,
     pub is_cold: bool,
+    /// Whether the block in hand runs often enough to repay long code in place of a call.
+    pub is_busy: bool,
+    /// Of the instruction in hand: whether nothing reads its result, whether that need not reach its cell, and whether
+    /// it is often not whole.
+    pub is_result_unused: bool,
+    pub skips_store: bool,
+    pub gives_fractions: bool,
     /// Whether any officer can be off duty.
     pub vacates: bool,
 }
@@ -109,12 +118,20 @@ impl Translator<'_, '_> {
                 let handle = self.handle(unit, Checked::Unit);
                 self.hold(handle, Held { at: cell::SHIP, ..self.known.get(unit) });
             }
-            Op::Damage { .. } => self.damage(inst),
+            Op::Damage { .. } if self.is_busy => self.damage(inst),
+            Op::Heal { to, part, amount } if let (true, Some(by @ 1..)) = (self.is_busy, self.in_voyager(part)) => {
+                self.heal_voyager(to, part, by, amount);
+            }
+            Op::PartAt { to, unit, by } => self.part_at(to, unit, by, &inst),
+            Op::EnterHost if self.is_main => self.enter_host(),
             Op::SailDay if self.program.voyage.is_some() => {
-                self.usually(inst, |this, unusual| this.sail_day(unusual));
+                self.usually(inst, Otherwise::Sometimes, |this, unusual| this.sail_day(unusual));
             }
             op if let Some(question) = Question::of(op, self.program, self.listing) => self.look_up(op, question),
-            op if self.dice(op) || self.of_units(op) || self.of_weapons(op) => {}
+            op if self.dice(op)
+                || self.of_the_plane(op)
+                || self.of_weapons(op)
+                || self.is_busy && self.of_the_pile(&inst) => {}
             _ => self.call_and_go_on(inst),
         }
     }
@@ -167,6 +184,7 @@ impl Translator<'_, '_> {
             {
                 return self.next_unit(item, cursor, list, edges);
             }
+            Op::NextPick { .. } if self.is_busy => return self.next_pick(inst.op, edges),
             Op::Repeat { left, .. } => return self.repeat(left, edges),
             Op::Shoot { stream, .. }
                 if let Detail::Shot(shot) = &inst.detail
@@ -175,11 +193,13 @@ impl Translator<'_, '_> {
                 return self.shoot(shot, stream, edges);
             }
             Op::Aim { far, weapon, part, .. } => return self.aim(far, weapon, part, edges),
-            Op::Row { .. } | Op::EndDay { .. } | Op::NextHour { .. } => {
+            Op::Row { .. } | Op::EndDay { .. } | Op::NextHour { .. } | Op::NextTurn { .. } | Op::EndRound { .. } => {
                 let (unusual, known) = (self.cold_block(), self.known.clone());
                 match inst.op {
                     Op::Row { rolled, table } => self.row(rolled, table, &inst, edges, unusual),
                     Op::NextHour { hourly, .. } => self.next_hour(hourly, edges[1].to, unusual),
+                    Op::NextTurn { .. } => self.next_turn(edges, unusual),
+                    Op::EndRound { .. } => self.end_round(edges[0].to, unusual),
                     _ => self.end_day(edges[0].to, unusual),
                 }
                 self.known = known;
@@ -195,18 +215,13 @@ impl Translator<'_, '_> {
         self.code.ins().brif(holds, unlikely, &[], likely, &[]);
     }
 
-    pub(super) fn go_on_in(&mut self, block: Block) {
-        self.code.ins().jump(block, &[]);
-        self.code.switch_to_block(block);
-    }
-
     fn change(&mut self, inst: Inst, thing: Addr, stat: &Stat, how: How, by: Addr) {
         let is_var = thing == ABSENT;
         if is_var && stat.at as usize >= self.program.memory.state.end || stat.at < cell::END {
             return self.call_and_go_on(inst);
         }
         let handle = if is_var { self.literal(0) } else { self.handle_with(thing, stat.at) };
-        self.usually(inst, |this, unusual| {
+        self.usually(inst, Otherwise::Sometimes, |this, unusual| {
             if !is_var {
                 let is_nobody = this.code.ins().icmp_imm_u(IntCC::Equal, handle, 0);
                 this.branch_if(is_nobody, unusual);

@@ -1,42 +1,30 @@
-//! Parts, officers and distances in native code.
+//! Parts and officers in native code.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
-use super::cells::{CELL, Checked, Held};
+use super::cells::CELL;
 use super::flow::Condition;
-use super::helpers;
+use super::known::{Checked, Held, is_tracked};
 use super::translate::{TRUSTED, Translator, field_of};
-use crate::program::decimal::ROUNDER;
+use crate::optimise::graph::{Detail, Inst};
 use crate::program::layout::{AUTOMATIC_FAILURE, Addr, cell, unit};
 use crate::program::op::Op;
 use crate::sim::lookups::Question;
 
 impl Translator<'_, '_> {
-    /// Gives whether it knows the instruction.
-    pub(super) fn of_units(&mut self, op: Op) -> bool {
-        match op {
-            Op::PartAt { to, unit, by } => {
-                let owner = self.somebody(unit);
-                self.handle_with(unit, by);
-                let part = self.code.ins().iadd_imm_u(owner, i64::from(by));
-                if !self.is_always_a_part(by) {
-                    let extent = self.extent(part);
-                    self.fail_if(IntCC::NotEqual, extent, self.part_extent().into());
-                }
-                self.hold(part, Held { at: to, checked: Some(Checked::Part), by: Some(by), ..Held::default() });
-            }
-            Op::NearestEnemy { to } => self.nearest_enemy(to),
-            Op::Distance { to, a, b } => {
-                let [a, b] = [a, b].map(|at| self.handle(at, Checked::Unit));
-                let distance = self.distance(a, b);
-                self.check_finite(distance);
-                self.put(to, distance);
-            }
-            _ => return false,
+    pub(super) fn part_at(&mut self, to: Addr, unit: Addr, by: u32, inst: &Inst) {
+        let owner = self.somebody(unit);
+        self.handle_with(unit, by);
+        let part = self.code.ins().iadd_imm_u(owner, i64::from(by));
+        if !self.is_always_a_part(by) {
+            let extent = self.extent(part);
+            self.fail_if(IntCC::NotEqual, extent, self.part_extent().into());
         }
-        true
+        let stat_block = if let Detail::StatBlock(block) = inst.detail { Some(block) } else { None };
+        let (checked, of) = (Some(Checked::Part), is_tracked(unit).then_some(unit));
+        self.hold(part, Held { at: to, checked, by: Some(by), of, stat_block, ..Held::default() });
     }
 
     /// Whether a part lies at this offset in every stat block that reaches so far.
@@ -55,50 +43,27 @@ impl Translator<'_, '_> {
         self.code.ins().uload32(TRUSTED, base, field as i32 * CELL)
     }
 
+    /// A cell that holds one.
+    pub(super) fn index(&mut self, at: Addr) -> Value {
+        let bits = self.get(at, I64);
+        self.low_half(bits)
+    }
+
+    pub(super) fn low_half(&mut self, bits: Value) -> Value {
+        let low = self.code.ins().ireduce(I32, bits);
+        self.code.ins().uextend(I64, low)
+    }
+
     pub(super) fn require_set(&mut self, handle: Value, field: u32, no: Block) {
         let bits = self.field(handle, field, I64);
         let is_set = self.is_set(bits);
         self.branch_on(is_set.reversed(), no);
     }
 
-    /// As `Machine::distance`.
-    pub(super) fn distance(&mut self, a: Value, b: Value) -> Value {
-        let [x, y] = [unit::X, unit::Y].map(|field| {
-            let (to, from) = (self.field(b, field, F64), self.field(a, field, F64));
-            let offset = self.code.ins().fsub(to, from);
-            self.code.ins().fmul(offset, offset)
-        });
-        let squared = self.code.ins().fadd(x, y);
-        let length = self.code.ins().sqrt(squared);
-        let [million, rounder] = [1e6, ROUNDER].map(|number| self.code.ins().f64const(number));
-        let scaled = self.code.ins().fmul(length, million);
-        let raised = self.code.ins().fadd(scaled, rounder);
-        let rounded = self.code.ins().fsub(raised, rounder);
-        self.code.ins().fdiv(rounded, million)
-    }
-
-    fn nearest_enemy(&mut self, to: Addr) {
-        let (ship, stale, done) = (self.handle(cell::SHIP, Checked::Unit), self.new_block(), self.new_block());
-        let nearest = self.code.append_block_param(done, I64);
-        let (as_of, moves) =
-            (self.field(ship, unit::NEAREST_AS_OF, I32), self.machine_field(field_of!(units.moves), I32));
-        self.branch_on(Condition::Whole(IntCC::NotEqual, as_of, moves), stale);
-        let known = self.index_field(ship, unit::NEAREST);
-        self.check(known, Checked::Unit);
-        self.require_set(known, unit::PRESENT, stale);
-        self.code.ins().jump(done, &[known.into()]);
-        self.code.switch_to_block(stale);
-        let found = self.call_helper(helpers::find_nearest_enemy, ship, ship);
-        self.check(found, Checked::Unit);
-        self.code.ins().jump(done, &[found.into()]);
-        self.code.switch_to_block(done);
-        self.hold(nearest, Held { at: to, checked: Some(Checked::Unit), ..Held::default() });
-    }
-
     /// The two numbers of the answer for a unit's stat block. Both are 0 for `nobody`.
     fn answer(&mut self, owner: Value, is_somebody: bool, question: Question) -> [Value; 2] {
         let with_nobody = || [[0, 0]].into_iter().chain(question.answers(self.program)).collect();
-        let answers = self.answers.entry(question).or_insert_with(with_nobody);
+        let answers = self.inputs.answers.entry(question).or_insert_with(with_nobody);
         let (start, count, first) = (answers.as_ptr(), answers.len(), answers.get(1).copied().unwrap_or_default());
         if answers[1..].iter().all(|&answer| answer == first) {
             let zero = self.literal(0);

@@ -1,0 +1,205 @@
+//! Finding a unit's nearest enemy.
+
+use std::hint::select_unpredictable;
+
+use super::Machine;
+use super::exposed::Exposed;
+use super::memory::Memory;
+use crate::program::layout::{from_index, unit};
+use crate::program::math::{max, min, snap};
+use crate::program::op::UnitList;
+
+/// Squared distances that differ by more than this, and by more than this share, do not round alike.
+pub const CLOSE_CALL: f64 = 1e-5;
+/// More foes than this are split into groups, so that a search can pass over those that lie far off.
+pub const MOST_UNGROUPED: usize = 24;
+const GROUP: usize = 8;
+pub const MOVERS_KEPT: usize = 32;
+
+/// It counts whatever may change somebody's nearest enemy, other than leaving.
+#[derive(Default)]
+pub struct Moves {
+    pub count: u32,
+    /// Who made each of the last few, by the count before it; or 0 if any unit may have moved.
+    pub movers: [u32; MOVERS_KEPT],
+}
+
+impl Moves {
+    #[inline(always)]
+    pub fn note(&mut self, mover: u32) {
+        self.movers[self.count as usize % MOVERS_KEPT] = mover;
+        self.count = self.count.wrapping_add(1);
+    }
+
+    #[inline(always)]
+    pub fn note_any(&mut self) {
+        self.note(0);
+    }
+}
+
+/// The units that are present, apart from those of one side.
+#[derive(Default)]
+pub struct Foes {
+    /// One more than that side's name, or 0 if the list is out of date.
+    pub key: u64,
+    pub handles: Exposed<u32>,
+    /// The box round each group, as of so many moves. It is empty until it is first needed.
+    boxes: Vec<[Place; 2]>,
+    as_of: u32,
+}
+
+type Place = [f64; 2];
+
+#[inline(always)]
+fn place_of(memory: &Memory, handle: u32) -> Place {
+    [memory.field(handle, unit::X), memory.field(handle, unit::Y)]
+}
+
+/// The nearest unit so far, and the two least squared distances.
+struct Search {
+    from: Place,
+    nearest: u32,
+    least: f64,
+    second: f64,
+}
+
+impl Search {
+    /// Which one is nearest is too hard to predict, so this has no branch on it.
+    #[inline(always)]
+    fn consider(&mut self, handles: &[u32], memory: &Memory) {
+        for &handle in handles {
+            let [x, y] = place_of(memory, handle);
+            let squared = (x - self.from[0]).powi(2) + (y - self.from[1]).powi(2);
+            self.nearest = select_unpredictable(squared < self.least, handle, self.nearest);
+            (self.least, self.second) = (min(squared, self.least), min(self.second, max(squared, self.least)));
+        }
+    }
+}
+
+impl Foes {
+    #[inline(always)]
+    pub fn are_of(&self, side: u32) -> bool {
+        self.key == u64::from(side) + 1
+    }
+
+    pub fn are_forgotten(&self) -> bool {
+        self.key == 0
+    }
+
+    #[inline(always)]
+    pub fn forget(&mut self) {
+        self.key = 0;
+    }
+
+    #[inline(always)]
+    pub fn list(&mut self, side: u32, foes: impl Iterator<Item = u32>) {
+        self.handles.clear();
+        self.handles.edit(|handles| handles.extend(foes));
+        self.key = u64::from(side) + 1;
+        self.boxes.clear();
+    }
+
+    #[inline(always)]
+    fn search(&mut self, from: Place, memory: &Memory, moves: &Moves) -> Search {
+        let mut search = Search { from, nearest: 0, least: f64::INFINITY, second: f64::INFINITY };
+        if self.handles.len() > MOST_UNGROUPED {
+            return self.search_by_groups(search, memory, moves);
+        }
+        search.consider(&self.handles, memory);
+        search
+    }
+
+    #[inline(never)]
+    fn search_by_groups(&mut self, mut search: Search, memory: &Memory, moves: &Moves) -> Search {
+        self.fit_boxes(memory, moves);
+        let [x, y] = search.from;
+        let least_gap = |[low, high]: &[Place; 2]| {
+            (x - min(max(x, low[0]), high[0])).powi(2) + (y - min(max(y, low[1]), high[1])).powi(2)
+        };
+        let gaps = self.boxes.iter().map(least_gap).enumerate();
+        let (first, _) = gaps.clone().fold((0, f64::INFINITY), |best, next| if next.1 < best.1 { next } else { best });
+        search.consider(self.group(first), memory);
+        for (at, gap) in gaps {
+            if is_close_call(search.least, gap) && at != first {
+                search.consider(self.group(at), memory);
+            }
+        }
+        search
+    }
+
+    fn group(&self, at: usize) -> &[u32] {
+        &self.handles[at * GROUP..self.handles.len().min((at + 1) * GROUP)]
+    }
+
+    fn fit_boxes(&mut self, memory: &Memory, moves: &Moves) {
+        let unseen = moves.count.wrapping_sub(self.as_of);
+        let movers = (0..unseen).map(|later| moves.movers[self.as_of.wrapping_add(later) as usize % MOVERS_KEPT]);
+        let fitted = |group: &[u32]| {
+            let nowhere = [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]];
+            group.iter().map(|&handle| place_of(memory, handle)).fold(nowhere, |[low, high], [x, y]| {
+                [[min(low[0], x), min(low[1], y)], [max(high[0], x), max(high[1], y)]]
+            })
+        };
+        if self.boxes.is_empty() {
+            // In order of handle, a mover can be found by halving.
+            self.handles.sort_unstable();
+        }
+        if self.boxes.is_empty() || unseen as usize > MOVERS_KEPT || movers.clone().any(|mover| mover == 0) {
+            self.boxes.clear();
+            self.boxes.extend(self.handles.chunks(GROUP).map(fitted));
+        } else {
+            for at in movers.filter_map(|mover| self.handles.binary_search(&mover).ok()) {
+                self.boxes[at / GROUP] = fitted(self.group(at / GROUP));
+            }
+        }
+        self.as_of = moves.count;
+    }
+}
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub(super) fn nearest_enemy(&mut self) -> u32 {
+        let ship = self.ship();
+        let (known, moves) =
+            (self.memory.index_field(ship, unit::NEAREST), self.memory.index_field(ship, unit::NEAREST_AS_OF));
+        if moves == self.units.moves.count && self.memory.is_field_set(known, unit::PRESENT) {
+            known
+        } else {
+            self.find_nearest_enemy(ship)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn find_nearest_enemy(&mut self, ship: u32) -> u32 {
+        let foes = self.units.roster.foes_of(self.memory.index_field(ship, unit::SIDE));
+        let Search { nearest, least, second, .. } =
+            foes.search(place_of(&self.memory, ship), &self.memory, &self.units.moves);
+        let nearest =
+            if nearest != 0 && is_close_call(least, second) { self.first_nearest_enemy(ship) } else { nearest };
+        if ship != 0 {
+            self.memory.set_field(ship, unit::NEAREST, from_index(nearest));
+            self.memory.set_field(ship, unit::NEAREST_AS_OF, from_index(self.units.moves.count));
+        }
+        nearest
+    }
+
+    /// Of those whose distances round alike, the first in `enemies`.
+    #[inline(never)]
+    fn first_nearest_enemy(&self, ship: u32) -> u32 {
+        let (mut nearest, mut least, mut cursor) = (0, f64::INFINITY, 0);
+        while let Some((other, next)) = self.unit_after(cursor, UnitList::Enemies) {
+            let squared = self.distance_squared(ship, other);
+            if squared < least && !(is_close_call(squared, least) && snap(squared.sqrt()) >= snap(least.sqrt())) {
+                (nearest, least) = (other, squared);
+            }
+            cursor = next;
+        }
+        nearest
+    }
+}
+
+/// Whether two distances may round alike, from their squares.
+#[inline(always)]
+fn is_close_call(less: f64, more: f64) -> bool {
+    less >= more * (1.0 - CLOSE_CALL) - CLOSE_CALL
+}
