@@ -10,23 +10,24 @@ pub const ROUNDER: f64 = (3u64 << 51) as f64;
 /// The most that one operation can be off by, as a share of the numbers in it.
 pub const ROUNDING_ERROR: f64 = 4.0 * f64::EPSILON;
 
-/// The exponents of two that `DENOMINATORS` covers. Larger numbers are left as they are.
-pub const LEAST_EXPONENT: i32 = -28;
+/// The exponents of two between which `DENOMINATORS` change. Larger numbers are left as they are.
+const LEAST_EXPONENT: i32 = -28;
 const MOST_EXPONENT: i32 = 45;
+const BIAS: i32 = 1023;
 
 /// For numbers of each size, the finest fractions that are still much wider apart than a rounding error: 11 digits or
 /// more. The factor of 63 takes in thirds, ninths and sevenths, for hours, weeks and `d6 / 3`.
-pub static DENOMINATORS: [f64; (MOST_EXPONENT - LEAST_EXPONENT + 1) as usize] = {
-    let mut table = [1.0; _];
-    let (mut index, mut limit, mut denominator) = (table.len(), 1.0, 1.0);
-    while index > 0 {
-        index -= 1;
+/// It is indexed by a float's exponent bits, and gives NaN for the numbers that are left as they are.
+pub static DENOMINATORS: [f64; 1 << 11] = {
+    let mut table = [f64::NAN; _];
+    let (mut exponent, mut limit, mut denominator) = (MOST_EXPONENT, 1.0, 1.0);
+    while exponent + BIAS >= 0 {
         let finer = if denominator == 1.0 { 63.0 } else { denominator * 10.0 };
-        if finer <= limit {
+        if finer <= limit && exponent >= LEAST_EXPONENT {
             denominator = finer;
         }
-        table[index] = denominator;
-        limit *= 2.0;
+        table[(exponent + BIAS) as usize] = denominator;
+        (exponent, limit) = (exponent - 1, limit * 2.0);
     }
     table
 };
@@ -91,8 +92,7 @@ fn is_operand(result: f64, a: f64, b: f64) -> bool {
 
 #[inline(always)]
 fn nearest_short(result: f64, size: f64) -> f64 {
-    let exponent = (size.to_bits() >> 52) as i32 - 1023;
-    let Some(&denominator) = DENOMINATORS.get((exponent - LEAST_EXPONENT).max(0) as usize) else { return result };
+    let denominator = DENOMINATORS[(size.to_bits() >> 52) as usize % DENOMINATORS.len()];
     let scaled = result * denominator;
     let numerator = (scaled + ROUNDER) - ROUNDER;
     if (scaled - numerator).abs() <= size * denominator * ROUNDING_ERROR { numerator / denominator } else { result }

@@ -79,9 +79,7 @@ impl Attempt {
 
     #[inline(always)]
     pub fn roll(&self, ac: f64, weapon: &PartSpec) -> AttackRoll {
-        let least = min(max(decimal::subtract(ac, self.bonus), 2.0), 20.0);
-        let nearest = least + decimal::ROUNDER;
-        let needed = (nearest.to_bits() as usize + usize::from(nearest - decimal::ROUNDER < least)) % BANDS[0].len();
+        let needed = needed(ac, self.bonus);
         if !self.forced.is_nan() {
             let (hit, critical) = (self.forced >= needed as f64, self.forced >= 20.0);
             let amount = if hit { damage_of(weapon, critical, self.bits).max(0) as f64 } else { 0.0 };
@@ -99,6 +97,14 @@ impl Attempt {
         let stretched = (way - first) * share + ((u128::from(rest) * u128::from(share)) >> 64) as u64;
         AttackRoll { hit: true, critical, amount: damage_of(weapon, critical, stretched).max(0) as f64 }
     }
+}
+
+/// The least roll of the d20 that hits.
+#[inline(always)]
+pub fn needed(ac: f64, bonus: f64) -> usize {
+    let least = min(max(decimal::subtract(ac, bonus), 2.0), 20.0);
+    let nearest = least + decimal::ROUNDER;
+    (nearest.to_bits() as usize + usize::from(nearest - decimal::ROUNDER < least)) % BANDS[0].len()
 }
 
 /// What a draw gives on a weapon's damage dice; 0 if its damage is a script.

@@ -186,13 +186,22 @@ impl Machine<'_> {
     /// Of those whose distances round alike, the first in `enemies`.
     #[inline(never)]
     fn first_nearest_enemy(&self, ship: u32) -> u32 {
-        let (mut nearest, mut least, mut cursor) = (0, f64::INFINITY, 0);
-        while let Some((other, next)) = self.unit_after(cursor, UnitList::Enemies) {
-            let squared = self.distance_squared(ship, other);
+        let (mut nearest, mut least, [x, y]) = (0, f64::INFINITY, place_of(&self.memory, ship));
+        let mut consider = |other: u32| {
+            let place = place_of(&self.memory, other);
+            let squared = (place[0] - x).powi(2) + (place[1] - y).powi(2);
             if squared < least && !(is_close_call(squared, least) && snap(squared.sqrt()) >= snap(least.sqrt())) {
                 (nearest, least) = (other, squared);
             }
-            cursor = next;
+        };
+        if self.battle.side_count() > 2 {
+            let first = self.unit_after(0, UnitList::Enemies);
+            let enemies = std::iter::successors(first, |&(_, cursor)| self.unit_after(cursor, UnitList::Enemies));
+            enemies.for_each(|(other, _)| consider(other));
+        } else {
+            let side = self.memory.index_field(ship, unit::SIDE);
+            let enemies = self.units.roster.iter().filter(|it| it.side != side && it.present && it.handle != ship);
+            enemies.for_each(|member| consider(member.handle));
         }
         nearest
     }

@@ -50,7 +50,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn distance_squared(&self, a: u32, b: u32) -> f64 {
+    fn distance_squared(&self, a: u32, b: u32) -> f64 {
         let (x, y) = self.offset(a, b);
         x * x + y * y
     }

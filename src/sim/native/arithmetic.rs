@@ -3,6 +3,7 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, InstructionData, MemFlagsData, Opcode, Value};
+use cranelift_frontend::FunctionBuilder;
 
 use super::flow::Condition;
 use super::translate::Translator;
@@ -12,6 +13,13 @@ use crate::program::math::{CLEARLY_SHORT, Math, Test};
 
 /// The size of a whole constant or of a roll.
 pub const SMALL_BITS: u32 = 33;
+
+pub fn constant_in(code: &FunctionBuilder, number: Value) -> Option<f64> {
+    match code.func.dfg.insts[code.func.dfg.value_def(number).inst()?] {
+        InstructionData::UnaryIeee64 { imm, .. } => Some(f64::from_bits(imm.bits())),
+        _ => None,
+    }
+}
 
 impl Translator<'_, '_> {
     pub(super) fn math(&mut self, math: Math, to: Addr, a: Addr, b: Addr) {
@@ -78,13 +86,13 @@ impl Translator<'_, '_> {
         block: Block,
         other: impl FnOnce(&mut Self) -> Value,
     ) -> Value {
-        let (fails, done, bases) = (self.truth(condition.complement()), self.new_block(), self.bases());
+        let (fails, done) = (self.truth(condition.complement()), self.new_block());
         let result = self.code.append_block_param(done, F64);
         self.code.ins().brif(fails, block, &[], done, &[usual.into()]);
         self.code.switch_to_block(block);
         let other = other(self);
         self.code.ins().jump(done, &[other.into()]);
-        self.rejoin(done, bases);
+        self.code.switch_to_block(done);
         result
     }
 
@@ -146,15 +154,13 @@ impl Translator<'_, '_> {
 
     /// As `arithmetic`, where the result is often not whole.
     pub(super) fn arithmetic_of_fractions(&mut self, math: Math, a: Value, b: Value) -> Value {
-        let (result, large, done, bases) =
-            (self.uncorrected(math, a, b), self.cold_block(), self.new_block(), self.bases());
+        let (result, far, done) = (self.uncorrected(math, a, b), self.new_block(), self.new_block());
         let corrected = self.code.append_block_param(done, F64);
-        stubs::correct(self.code, [result, a, b], matches!(math, Math::Add | Math::Subtract), Some(large), done);
-        self.rarely(large, |this| {
-            this.check_finite(result);
-            this.code.ins().jump(done, &[result.into()]);
-        });
-        self.rejoin(done, bases);
+        stubs::correct(self.code, [result, a, b], matches!(math, Math::Add | Math::Subtract), far, done);
+        self.code.switch_to_block(far);
+        self.check_finite(result);
+        self.code.ins().jump(done, &[result.into()]);
+        self.code.switch_to_block(done);
         corrected
     }
 
@@ -189,10 +195,7 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn constant_in(&self, number: Value) -> Option<f64> {
-        match self.code.func.dfg.insts[self.code.func.dfg.value_def(number).inst()?] {
-            InstructionData::UnaryIeee64 { imm, .. } => Some(f64::from_bits(imm.bits())),
-            _ => None,
-        }
+        constant_in(self.code, number)
     }
 
     pub(super) fn check_finite(&mut self, number: Value) {

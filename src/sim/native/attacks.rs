@@ -17,7 +17,7 @@ use crate::program::layout::{Addr, cell, part, ticks, unit};
 use crate::program::math::{Math, max};
 use crate::program::op::Op;
 use crate::program::tables::Shot;
-use crate::sim::attack_roll::{BANDS, Band, CRITICAL, WAYS};
+use crate::sim::attack_roll::{self, BANDS, Band, CRITICAL, WAYS};
 
 impl Translator<'_, '_> {
     /// Gives whether it knows the instruction.
@@ -62,6 +62,7 @@ impl Translator<'_, '_> {
         }
         let known = self.known.clone();
         self.range_to(weapon, target, no, |this| this.range(weapon, unit));
+        self.somebody(unit);
         (no, known)
     }
 
@@ -85,14 +86,13 @@ impl Translator<'_, '_> {
         let (zero, hp) = (self.code.ins().f64const(0.0), self.field(weapon, part::HP, F64));
         let (is_down, down, ready) =
             (self.truth(Condition::Number(FloatCC::LessThanOrEqual, hp, zero)), self.cold_block(), self.new_block());
-        let bases = self.bases();
         self.code.ins().brif(is_down, down, &[], ready, &[]);
         self.code.switch_to_block(down);
         let max_hp = self.field(weapon, part::MAX_HP, F64);
         let zero = self.code.ins().f64const(0.0);
         let is_destroyed = self.code.ins().fcmp(FloatCC::LessThan, zero, max_hp);
         self.code.ins().brif(is_destroyed, no, &[], ready, &[]);
-        self.rejoin(ready, bases);
+        self.code.switch_to_block(ready);
     }
 
     /// As `Machine::range_to`.
@@ -100,13 +100,12 @@ impl Translator<'_, '_> {
         self.require_ready(at, no);
         self.require_set(target, unit::PRESENT, no);
         let (attacker, gone, in_the_fight) = (self.owner(at), self.cold_block(), self.new_block());
-        let bases = self.bases();
         self.require_set(attacker, unit::PRESENT, gone);
         self.code.ins().jump(in_the_fight, &[]);
         self.code.switch_to_block(gone);
         let still_fires = self.call_helper_rarely(helpers::was_wrecked_in_this_event, attacker, attacker);
         self.code.ins().brif(still_fires, in_the_fight, &[], no, &[]);
-        self.rejoin(in_the_fight, bases);
+        self.code.switch_to_block(in_the_fight);
 
         let (distance, long_range) = (distance(self), self.part_field(at, part::LONG_RANGE));
         self.branch_on(Condition::Number(FloatCC::LessThan, long_range, distance), no);
@@ -123,9 +122,12 @@ impl Translator<'_, '_> {
         let target = self.owner(part);
         self.known.forget(far);
         let no = self.target(edges[1].to);
-        let distance = self.range_to(weapon, target, no, |this| {
-            let attacker = this.owner(weapon);
-            this.distance(attacker, target)
+        let distance = self.range_to(weapon, target, no, |this| match this.known.get(part).of {
+            Some(unit) => this.range(weapon, unit),
+            None => {
+                let attacker = this.owner(weapon);
+                this.distance(attacker, target)
+            }
         });
         self.expend(far, weapon, distance);
         self.jump_to(edges[0].to);
@@ -159,27 +161,19 @@ impl Translator<'_, '_> {
     /// As `Machine::shoot`, for a d20 that no listener can replace.
     pub(super) fn shoot(&mut self, shot: &Shot, stream: u32, edges: &[Edge]) {
         const BAND: i64 = size_of::<Band>() as i64;
-        let [_, part] = [shot.weapon, shot.part].map(|at| self.handle(at, Checked::Part));
-        let (ac, bonus) = (self.field(part, part::AC, F64), self.get(shot.bonus, F64));
-        let least = self.arithmetic(Math::Subtract, ac, bonus);
-        let [two, twenty, rounder] = [2.0, 20.0, ROUNDER].map(|number| self.code.ins().f64const(number));
-        let least = self.most(least, two);
-        let least = self.least(least, twenty);
-        let needed = self.code.ins().ceil(least);
-        let needed = self.code.ins().fadd(needed, rounder);
-        let needed = self.code.ins().bitcast(I64, MemFlagsData::new(), needed);
-        let needed = self.code.ins().band_imm_u(needed, BANDS[0].len() as i64 - 1);
-
+        [shot.weapon, shot.part].into_iter().for_each(|at| _ = self.handle(at, Checked::Part));
+        let needed = self.needed(shot);
         let mut row = self.literal(BANDS.as_ptr() as u64);
         for (at, rows) in [(shot.advantage, 1), (shot.disadvantage, 2)] {
             if self.constant(at) == Some(0.0) {
                 continue;
             }
             let is_set = self.holds(at);
-            let further = self.code.ins().iadd_imm_u(row, rows * size_of_val(&BANDS[0]) as i64);
+            let bytes = self.literal(rows * size_of_val(&BANDS[0]) as u64);
+            let further = self.plus(row, bytes);
             row = self.code.ins().select(is_set, further, row);
         }
-        let bytes = self.code.ins().ishl_imm_u(needed, i64::from(BAND.ilog2()));
+        let bytes = self.times(needed, BAND as usize);
         let (band, critical_band) =
             (self.code.ins().iadd(row, bytes), self.code.ins().iadd_imm_u(row, CRITICAL as i64 * BAND));
         let first_of = |this: &mut Self, band| this.code.ins().load(I64, TRUSTED, band, offset_of!(Band, first) as i32);
@@ -206,6 +200,22 @@ impl Translator<'_, '_> {
         let zero = self.code.ins().f64const(0.0);
         [shot.amount, shot.critical].into_iter().for_each(|at| self.put(at, zero));
         self.jump_to(edges[1].to);
+    }
+
+    /// As `attack_roll::needed`.
+    fn needed(&mut self, shot: &Shot) -> Value {
+        let (ac, bonus) = (self.part_field(shot.part, part::AC), self.get(shot.bonus, F64));
+        if let (Some(ac), Some(bonus)) = (self.constant_in(ac), self.constant_in(bonus)) {
+            return self.literal(attack_roll::needed(ac, bonus) as u64);
+        }
+        let least = self.arithmetic(Math::Subtract, ac, bonus);
+        let [two, twenty, rounder] = [2.0, 20.0, ROUNDER].map(|number| self.code.ins().f64const(number));
+        let least = self.most(least, two);
+        let least = self.least(least, twenty);
+        let needed = self.code.ins().ceil(least);
+        let needed = self.code.ins().fadd(needed, rounder);
+        let needed = self.code.ins().bitcast(I64, MemFlagsData::new(), needed);
+        self.code.ins().band_imm_u(needed, BANDS[0].len() as i64 - 1)
     }
 
     /// As `attack_roll::damage_of`, but at least 0.

@@ -55,7 +55,9 @@ impl Translator<'_, '_> {
         self.known.forget_values();
         let args = [&[self.code.ins().get_pinned_reg(I64)], args].concat();
         let convention = self.code.func.signature.call_conv;
-        self.call_at(function.expose_provenance(), &args, Some(result), convention).expect("it has a result")
+        let result = self.call_at(function.expose_provenance(), &args, Some(result), convention);
+        self.find_addresses();
+        result.expect("it has a result")
     }
 
     pub(super) fn call_helper(&mut self, helper: Helper, a: Value, b: Value) -> Value {
@@ -125,6 +127,7 @@ impl Translator<'_, '_> {
         let (next, done) = (self.call_helper_rarely(helpers::play_instruction, pc, watches_moves), self.new_block());
         let is_elsewhere = self.code.ins().icmp_imm_u(IntCC::NotEqual, next, i64::from(inst.pc + 1));
         let next = self.code.ins().ireduce(I32, next);
+        self.find_addresses();
         self.code.ins().brif(is_elsewhere, self.exit, &[next.into()], done, &[]);
         self.code.switch_to_block(done);
     }

@@ -5,38 +5,33 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, MemFlagsData, Opcode, Type, Value};
 
-use super::known::{Bases, Checked, Held};
+use super::known::{Checked, Held};
 use super::translate::{TRUSTED, Translator, field_of};
 use crate::optimise::graph::register;
 use crate::program::layout::{Addr, cell};
 use crate::program::math::is_small_whole;
 
 pub const CELL: i32 = size_of::<f64>() as i32;
+/// No handle passes the check for a field so far off.
+const FARTHEST: i64 = 1 << 26;
 
 impl Translator<'_, '_> {
-    pub(super) fn bases(&mut self) -> Bases {
-        if self.known.bases.block != self.code.current_block() {
-            self.known.bases = Bases { block: self.code.current_block(), ..Bases::default() };
-        }
-        self.known.bases
-    }
-
-    /// Goes on in a block that is reached only by way of the place where these bases were taken, and with no call.
-    pub(super) fn rejoin(&mut self, block: Block, bases: Bases) {
-        self.code.switch_to_block(block);
-        self.known.bases = Bases { block: Some(block), ..bases };
+    /// For the start, and after a call. Neither address is then held through the call, and the cells may have moved.
+    pub(super) fn find_addresses(&mut self) {
+        let machine = self.code.ins().get_pinned_reg(I64);
+        let cells = self.code.ins().load(I64, TRUSTED, machine, field_of!(addresses.cells));
+        self.code.def_var(self.machine, machine);
+        self.code.def_var(self.cells, cells);
     }
 
     pub(super) fn machine(&mut self) -> Value {
-        let machine = self.bases().machine.unwrap_or_else(|| self.code.ins().get_pinned_reg(I64));
-        *self.known.bases.machine.insert(machine)
+        self.code.use_var(self.machine)
     }
 
     fn memory(&mut self) -> Value {
-        let cells = self.bases().cells.unwrap_or_else(|| self.machine_field(field_of!(addresses.cells), I64));
-        *self.known.bases.cells.insert(cells)
+        self.code.use_var(self.cells)
     }
 
     pub(super) fn machine_field(&mut self, offset: i32, ty: Type) -> Value {
@@ -166,11 +161,10 @@ impl Translator<'_, '_> {
         let test = if wanted == Checked::Unit { IntCC::UnsignedLessThanOrEqual } else { IntCC::NotEqual };
         let (is_other, other, done) =
             (self.code.ins().icmp_imm_u(test, extent, i64::from(part_extent)), self.cold_block(), self.new_block());
-        let bases = self.bases();
         self.code.ins().brif(is_other, other, &[], done, &[]);
         self.code.switch_to_block(other);
         self.code.ins().brif(handle, self.fail, &[], done, &[]);
-        self.rejoin(done, bases);
+        self.code.switch_to_block(done);
     }
 
     /// The handle in a cell, checked unless that has been done.
@@ -239,19 +233,28 @@ impl Translator<'_, '_> {
         self.code.ins().iadd(memory, bytes)
     }
 
+    /// A part's fields are reached from its unit where that is at hand, which frees a register.
+    pub(super) fn address(&mut self, handle: Value, field: u32) -> (Value, i32) {
+        let dfg = &self.code.func.dfg;
+        let (handle, by) = match dfg.value_def(handle).inst().map(|inst| dfg.insts[inst]) {
+            Some(InstructionData::Binary { opcode: Opcode::Iadd, args: [unit, by] })
+                if let Some(by @ 0..FARTHEST) = self.literal_in(by) =>
+            {
+                (unit, by)
+            }
+            _ => (handle, 0),
+        };
+        (self.base(handle), (by + i64::from(field).min(FARTHEST)) as i32 * CELL)
+    }
+
     /// The handle must have been checked for this field.
     pub(super) fn field(&mut self, handle: Value, field: u32, ty: Type) -> Value {
-        let base = self.base(handle);
-        self.code.ins().load(ty, TRUSTED, base, field_offset(field))
+        let (base, offset) = self.address(handle, field);
+        self.code.ins().load(ty, TRUSTED, base, offset)
     }
 
     pub(super) fn set_field(&mut self, handle: Value, field: u32, value: Value) {
-        let base = self.base(handle);
-        self.code.ins().store(TRUSTED, value, base, field_offset(field));
+        let (base, offset) = self.address(handle, field);
+        self.code.ins().store(TRUSTED, value, base, offset);
     }
-}
-
-/// No handle passes the check for a field so far off that this must stop short.
-fn field_offset(field: u32) -> i32 {
-    field.min(1 << 27) as i32 * CELL
 }

@@ -91,14 +91,15 @@ impl Translator<'_, '_> {
         };
         let streams = self.machine_field(field_of!(addresses.streams), I64);
         let slot = self.code.ins().iadd(streams, bytes);
-        if is_fixed && self.listing.seeded[0].contains(&stream) {
+        let [of_first, of_others] = self.listing.seeded.each_ref().map(|seeded| seeded.contains(&stream));
+        let is_spawned = self.program.voyage.is_none() && self.known.get(cell::SHIP).is_somebody;
+        if (of_first || is_spawned) && (of_others || is_fixed) {
             return slot;
         }
         let seeded_in = self.code.ins().load(I64, TRUSTED, slot, offset_of!(Slot, serial) as i32);
         let serial = self.machine_field(field_of!(luck.serial), I64);
         let (is_stale, stale, seeded) =
             (self.code.ins().icmp(IntCC::NotEqual, seeded_in, serial), self.cold_block(), self.new_block());
-        let bases = self.bases();
         self.code.ins().brif(is_stale, stale, &[], seeded, &[]);
         self.code.switch_to_block(stale);
         let site = self.program.tables.streams.get(stream as usize).map_or(0, |site| site.wrapping_mul(PART_WEIGHT));
@@ -106,7 +107,7 @@ impl Translator<'_, '_> {
         let ordinal = if is_fixed { self.literal(0) } else { self.index_field(ship, unit::ORDINAL) };
         self.call_stub(self.stubs.seed, &[slot, ordinal, site], I64);
         self.code.ins().jump(seeded, &[]);
-        self.rejoin(seeded, bases);
+        self.code.switch_to_block(seeded);
         slot
     }
 
@@ -161,7 +162,6 @@ impl Translator<'_, '_> {
         let least = self.code.ins().sload32(TRUSTED, bucket, offset_of!(Bucket, total) as i32);
         let cut = self.code.ins().load(I32, TRUSTED, bucket, offset_of!(Bucket, cut) as i32);
         let (within, unsure, done) = (self.code.ins().ireduce(I32, within), self.cold_block(), self.new_block());
-        let bases = self.bases();
         let (total, zero, known) = (self.code.append_block_param(done, I64), self.literal(0), self.known.clone());
         self.branch_on(Condition::Whole(IntCC::SignedLessThan, least, zero), unsure);
         self.branch_on(Condition::Whole(IntCC::Equal, within, cut), unsure);
@@ -174,7 +174,7 @@ impl Translator<'_, '_> {
             this.code.ins().jump(done, &[found.into()]);
         });
         self.known = known;
-        self.rejoin(done, bases);
+        self.code.switch_to_block(done);
         total
     }
 

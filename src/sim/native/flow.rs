@@ -97,6 +97,8 @@ pub fn translate(
         program,
         listing,
         effects: Effects::new(program),
+        machine: code.declare_var(I64),
+        cells: code.declare_var(I64),
         code,
         inputs,
         stubs,
@@ -119,6 +121,7 @@ pub fn translate(
         graph,
         live,
     };
+    translator.find_addresses();
     let starts = translator.choose_start(&shape, first);
     let mut context = vec![translator.graph.blocks[0].runs; shape.rank.len()];
     let as_voyager = translator.blocks_played_as_voyager(&shape, is_main);
@@ -202,7 +205,6 @@ impl Translator<'_, '_> {
         if self.is_cold {
             self.code.set_cold_block(block);
         }
-        known.bases.block = Some(block);
         if runs == 0.0 {
             self.known = known;
             self.store_all(&self.live[at].0.clone());
@@ -269,7 +271,6 @@ impl Translator<'_, '_> {
 
     /// The code for one of the graph's blocks, to which a jump is about to be made from here.
     pub(super) fn target(&mut self, at: usize) -> Block {
-        self.bases();
         let target = &mut self.targets[at];
         match &mut target.arriving {
             Some(arriving) => arriving.keep_shared(&self.known),
@@ -322,9 +323,9 @@ impl Translator<'_, '_> {
 
     /// Goes on here if it does not hold.
     pub(super) fn branch_if(&mut self, holds: Value, block: Block) {
-        let (otherwise, bases) = (self.new_block(), self.bases());
+        let otherwise = self.new_block();
         self.code.ins().brif(holds, block, &[], otherwise, &[]);
-        self.rejoin(otherwise, bases);
+        self.code.switch_to_block(otherwise);
     }
 
     pub(super) fn branch_on(&mut self, condition: Condition, block: Block) {
@@ -339,15 +340,15 @@ impl Translator<'_, '_> {
             Some(_) => return write(self),
             None => {}
         }
-        let (bases, known, was_cold) = (self.bases(), self.known.clone(), self.is_cold);
+        let (known, was_cold) = (self.known.clone(), self.is_cold);
         let (path, done) = (if is_rare { self.cold_block() } else { self.new_block() }, self.new_block());
         self.code.ins().brif(holds, path, &[], done, &[]);
-        self.rejoin(path, bases);
+        self.code.switch_to_block(path);
         self.is_cold |= is_rare;
         write(self);
         self.code.ins().jump(done, &[]);
         (self.known, self.is_cold) = (known, was_cold);
-        self.rejoin(done, bases);
+        self.code.switch_to_block(done);
     }
 
     pub(super) fn fail_unless_below(&mut self, index: Value, count: usize) {

@@ -46,6 +46,7 @@ impl Translator<'_, '_> {
         self.usually(inst, Otherwise::Rare, |this, unusual| {
             let is_unusual = this.machine_field(field_of!(is_harm_unusual), I8);
             this.branch_if(is_unusual, unusual);
+            let whole = this.whole(amount);
             let (amount, entry, victim) = (this.usual_amount(amount, unusual), this.entry(at), this.victim(at));
             let is_defended = this.is_defended(entry, kind, magical);
             this.branch_if(is_defended, unusual);
@@ -53,7 +54,6 @@ impl Translator<'_, '_> {
                 this.require_set(victim.handle, unit::PRESENT, unusual);
             }
 
-            let bases = this.bases();
             let (unharmed, done, known) = (this.new_block(), this.new_block(), this.known.clone());
             let result = this.code.append_block_param(done, F64);
             let threshold =
@@ -62,17 +62,26 @@ impl Translator<'_, '_> {
                 this.branch_on(Condition::Number(FloatCC::LessThan, amount, threshold), unharmed);
             }
             let (hp, zero) = (this.field(part, part::HP, F64), this.code.ins().f64const(0.0));
-            let taken = this.least(amount, hp);
-            this.branch_on(Condition::Number(FloatCC::UnorderedOrEqual, taken, zero), unharmed);
+            let is_hull = this.literal_in(victim.is_hull);
+            let taken = if is_hull == Some(1) {
+                this.branch_on(Condition::Number(FloatCC::LessThanOrEqual, hp, amount), unusual);
+                amount
+            } else {
+                this.least(amount, hp)
+            };
+            if is_hull != Some(1) || this.constant_in(threshold).is_none_or(|least| least <= 0.0) {
+                this.branch_on(Condition::Number(FloatCC::UnorderedOrEqual, taken, zero), unharmed);
+            }
             this.require_whole(hp, unusual);
-            if this.literal_in(victim.is_hull) != Some(0) {
+            if is_hull.is_none() {
                 let is_destroyed = this.truth(Condition::Number(FloatCC::LessThanOrEqual, hp, amount));
                 this.only_if(is_destroyed, true, |this| this.branch_if(victim.is_hull, unusual));
             }
+            let whole = whole.filter(|_| is_hull == Some(1));
             let is_component = this.code.ins().load(I8, TRUSTED, entry, offset_of!(PartEntry, is_component) as i32);
             this.only_if(is_component, false, |this| {
                 let (ledger, cause) = this.dealer_and_cause(cause, unusual);
-                this.count_damage(victim, ledger, cause, taken);
+                this.count_damage(victim, ledger, cause, (taken, whole));
             });
             let left = this.code.ins().fsub(hp, taken);
             this.set_field(part, part::HP, left);
@@ -82,7 +91,7 @@ impl Translator<'_, '_> {
             let zero = this.code.ins().f64const(0.0);
             this.code.ins().jump(done, &[zero.into()]);
             this.known = known;
-            this.rejoin(done, bases);
+            this.code.switch_to_block(done);
             this.put(to, result);
         });
     }
@@ -110,6 +119,7 @@ impl Translator<'_, '_> {
         let (part, handle) = (self.handle(at, Checked::Part), self.owner(at));
         let is_hull = match self.in_voyager(at) {
             Some(by) => self.literal((by == self.program.values.stat_blocks[0].hull).into()),
+            None if self.known.get(at).is_hull => self.literal(1),
             None => {
                 let hull = self.index_field(handle, unit::HULL);
                 self.code.ins().icmp(IntCC::Equal, hull, part)
@@ -145,8 +155,10 @@ impl Translator<'_, '_> {
     fn dealer_and_cause(&mut self, cause: Option<u32>, unusual: Block) -> (Value, Value) {
         let weapon = self.get(cell::BLAME, I64);
         let Some(cause) = cause.filter(|_| self.known.get(cell::BLAME).checked != Some(Checked::Part)) else {
-            let is_none = self.code.ins().icmp_imm_u(IntCC::Equal, weapon, 0);
-            self.branch_if(is_none, unusual);
+            if self.known.get(cell::BLAME).by.is_none() {
+                let is_none = self.code.ins().icmp_imm_u(IntCC::Equal, weapon, 0);
+                self.branch_if(is_none, unusual);
+            }
             let (dealer, entry) = (self.owner(cell::BLAME), self.entry(cell::BLAME));
             let cause = self.code.ins().uload32(TRUSTED, entry, offset_of!(PartEntry, cause) as i32);
             return (self.ledger(dealer), cause);
@@ -161,7 +173,8 @@ impl Translator<'_, '_> {
         (ledger, self.literal(cause.into()))
     }
 
-    fn count_damage(&mut self, victim: Victim, ours: Value, cause: Value, taken: Value) {
+    /// What is taken comes with the same as an integer, if that is at hand.
+    fn count_damage(&mut self, victim: Victim, ours: Value, cause: Value, (taken, whole): (Value, Option<Value>)) {
         let (image, causes) = (&self.program.memory, self.program.outline.causes.len());
         let theirs = if victim.is_voyager { self.literal(0) } else { self.ledger(victim.handle) };
         let differs = |this: &mut Self, a: Value, b: Value| match (this.literal_in(a), this.literal_in(b)) {
@@ -178,10 +191,13 @@ impl Translator<'_, '_> {
         let is_counted = differs(self, theirs, uncounted);
         self.only_if(is_counted, false, |this| {
             add_to_ledger(this, theirs, ledger::DAMAGE_TAKEN);
-            let rounder = this.code.ins().f64const(ROUNDER);
-            let raised = this.code.ins().fadd(taken, rounder);
-            let bits = this.code.ins().bitcast(I64, MemFlagsData::new(), raised);
-            let (whole, row) = (this.low_half(bits), this.times(theirs, causes));
+            let whole = whole.unwrap_or_else(|| {
+                let rounder = this.code.ins().f64const(ROUNDER);
+                let raised = this.code.ins().fadd(taken, rounder);
+                let bits = this.code.ins().bitcast(I64, MemFlagsData::new(), raised);
+                this.low_half(bits)
+            });
+            let row = this.times(theirs, causes);
             let index = this.plus(row, cause);
             let loss = this.item::<u64>(field_of!(counts.whole_losses), index);
             this.add_at(loss, (ledger::DAMAGE_TAKEN as usize * causes * size_of::<u64>()) as i32, whole);

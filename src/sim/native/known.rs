@@ -1,6 +1,6 @@
 //! What is at hand, and what has been checked, at one place in native code.
 
-use cranelift_codegen::ir::{Block, Value};
+use cranelift_codegen::ir::Value;
 
 use crate::optimise::graph::register;
 use crate::program::layout::{Addr, cell};
@@ -33,20 +33,12 @@ pub struct Held {
     /// For a part, the cell that holds its unit, and that unit's stat block.
     pub of: Option<Addr>,
     pub stat_block: Option<usize>,
-}
-
-/// The addresses of the machine and of its cells, as far as they are at hand in one block.
-#[derive(Clone, Copy, Default)]
-pub struct Bases {
-    pub block: Option<Block>,
-    pub machine: Option<Value>,
-    pub cells: Option<Value>,
+    pub is_hull: bool,
 }
 
 #[derive(Clone, Default)]
 pub struct Known {
     pub held: Vec<Held>,
-    pub bases: Bases,
     /// Between the units in two cells.
     distances: Vec<([Addr; 2], Value)>,
 }
@@ -96,7 +88,6 @@ impl Known {
     /// From here on, each is read again from its cell.
     pub fn forget_values(&mut self) {
         self.held.iter_mut().for_each(|held| (held.value, held.whole) = (None, None));
-        self.bases = Bases::default();
         self.forget_distances();
     }
 
@@ -108,14 +99,12 @@ impl Known {
             held.whole = held.whole.filter(|_| held.whole == other.whole);
             held.checked = held.checked.zip(other.checked).map(|(a, b)| if a == b { a } else { Checked::Thing });
             held.reach = held.reach.min(other.reach);
+            held.is_hull &= other.is_hull;
             held.is_somebody &= other.is_somebody;
             held.by = held.by.filter(|_| held.by == other.by);
             held.of = held.of.filter(|_| held.of == other.of);
             held.stat_block = held.stat_block.filter(|_| held.stat_block == other.stat_block);
         }
         self.distances.retain(|distance| others.distances.contains(distance));
-        let (ours, theirs) = (&mut self.bases, others.bases);
-        ours.machine = ours.machine.filter(|_| ours.machine == theirs.machine);
-        ours.cells = ours.cells.filter(|_| ours.cells == theirs.cells);
     }
 }

@@ -116,9 +116,8 @@ impl Translator<'_, '_> {
         self.known.forget(item);
         let (again, found, done) = (self.new_block(), self.new_block(), self.target(edges[0].to));
         let before = self.code.append_block_param(again, I64);
-        let bases = self.bases();
         self.code.ins().jump(again, &[place.into()]);
-        self.rejoin(again, bases);
+        self.code.switch_to_block(again);
 
         let index =
             if list == UnitList::All { self.code.ins().band_imm_u(before, i64::from(u16::MAX)) } else { before };
@@ -149,7 +148,7 @@ impl Translator<'_, '_> {
             require(self, is_new_wreck);
         }
         self.code.ins().jump(found, &[]);
-        self.rejoin(found, bases);
+        self.code.switch_to_block(found);
         self.spend_step();
         // No script can write to the roster.
         self.hold(handle, Held { at: item, checked: Some(Checked::Unit), is_somebody: true, ..Held::default() });

@@ -65,12 +65,20 @@ impl CloneTables {
 impl Translator<'_, '_> {
     /// A field of the part in a cell, if it is known now.
     pub(super) fn settled(&mut self, at: Addr, field: u32) -> Option<f64> {
-        let held = self.known.get(at);
-        let (block, by) =
-            self.in_voyager(at).filter(|&by| by != 0).map(|by| (0, by)).or(held.stat_block.zip(held.by))?;
-        let index = self.program.settled_cell(block, by, field)?;
-        self.inputs.folded.insert((block, index));
-        self.program.values.stat_blocks[block].cells.get(index).copied()
+        let (held, all) = (self.known.get(at), &self.program.values.stat_blocks);
+        let (blocks, by) = match (self.in_voyager(at), held.stat_block) {
+            (Some(by @ 1..), _) => (0..1, by),
+            (_, Some(block)) => (block..block + 1, held.by?),
+            _ => (0..all.len(), held.by?),
+        };
+        let cells = blocks.map(|block| {
+            let index = self.program.settled_cell(block, by, field)?;
+            Some(((block, index), *all[block].cells.get(index)?))
+        });
+        let (places, values): (Vec<_>, Vec<f64>) = cells.collect::<Option<_>>()?;
+        let value = *values.first().filter(|first| values.iter().all(|it| it.to_bits() == first.to_bits()))?;
+        self.inputs.folded.extend(places);
+        Some(value)
     }
 
     /// One that holds a number.

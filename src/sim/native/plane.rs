@@ -99,14 +99,13 @@ impl Translator<'_, '_> {
         let nearest = self.code.append_block_param(done, I64);
         let (as_of, moves) =
             (self.field(ship, unit::NEAREST_AS_OF, I32), self.machine_field(field_of!(units.moves.count), I32));
-        let bases = self.bases();
         self.branch_on(Condition::Whole(IntCC::NotEqual, as_of, moves), stale);
         let known = self.index_field(ship, unit::NEAREST);
         self.check(known, Checked::Unit);
         self.require_set(known, unit::PRESENT, stale);
         self.code.ins().jump(done, &[known.into()]);
 
-        self.rejoin(stale, bases);
+        self.code.switch_to_block(stale);
         let found = if self.is_busy {
             let unusual = self.cold_block();
             let found = self.search(ship, unusual);
@@ -121,7 +120,7 @@ impl Translator<'_, '_> {
         };
         self.code.ins().jump(done, &[found.into()]);
         if self.is_busy {
-            self.rejoin(done, bases)
+            self.code.switch_to_block(done)
         } else {
             self.code.switch_to_block(done)
         }
@@ -149,11 +148,11 @@ impl Translator<'_, '_> {
         let is_outside = self.code.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, last, MOST_UNGROUPED as i64);
         self.branch_if(is_outside, unusual);
 
-        let (from, again, bases) = (self.place(ship), self.new_block(), self.bases());
+        let (from, again) = (self.place(ship), self.new_block());
         let [place, nearest, least, second] = [I64, I64, F64, F64].map(|ty| self.code.append_block_param(again, ty));
         let far = self.code.ins().f64const(f64::INFINITY);
         self.code.ins().jump(again, &[last, ship, far, far].map(Into::into));
-        self.rejoin(again, bases);
+        self.code.switch_to_block(again);
         let bytes = self.times(place, size_of::<u32>());
         let address = self.code.ins().iadd(start, bytes);
         let foe = self.code.ins().uload32(TRUSTED, address, 0);
@@ -165,7 +164,7 @@ impl Translator<'_, '_> {
         let has_more = self.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, place, 0);
         self.code.ins().brif(has_more, again, &[place, nearest, least, second].map(Into::into), found, &[]);
 
-        self.rejoin(found, bases);
+        self.code.switch_to_block(found);
         let [share, margin] = [1.0 - CLOSE_CALL, CLOSE_CALL].map(|number| self.code.ins().f64const(number));
         let shrunk = self.code.ins().fmul(second, share);
         let clear = self.code.ins().fsub(shrunk, margin);

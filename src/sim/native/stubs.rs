@@ -2,7 +2,8 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::condcodes::FloatCC;
+use cranelift_codegen::ir::immediates::Ieee64;
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
 use cranelift_codegen::isa::CallConv;
@@ -10,11 +11,12 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::JITModule;
 use cranelift_module::Module;
 
+use super::arithmetic::constant_in;
 use super::calls::signature;
 use super::lists::{LENGTH, START};
 use super::translate::{TRUSTED, field_of};
 use crate::dice::stream::{LAST_SHIFT, MIXES, PARENT_WEIGHT, STEP};
-use crate::program::decimal::{DENOMINATORS, LEAST_EXPONENT, ROUNDER, ROUNDING_ERROR};
+use crate::program::decimal::{DENOMINATORS, ROUNDER, ROUNDING_ERROR};
 use crate::sim::luck::Slot;
 use crate::sim::units::Unit;
 
@@ -41,9 +43,11 @@ impl Stubs {
         })?;
         let [correct_sum, correct_product] = [true, false].map(|is_sum| {
             define(module, &[F64; 3], |code, args| {
-                let done = code.create_block();
+                let [far, done] = [(); 2].map(|()| code.create_block());
                 let corrected = code.append_block_param(done, F64);
-                correct(code, [args[0], args[1], args[2]], is_sum, None, done);
+                correct(code, [args[0], args[1], args[2]], is_sum, far, done);
+                code.switch_to_block(far);
+                code.ins().jump(done, &[args[0].into()]);
                 code.switch_to_block(done);
                 corrected
             })
@@ -107,38 +111,19 @@ fn seed(code: &mut FunctionBuilder, args: &[Value]) -> Value {
     slot
 }
 
-/// As `decimal::correct_sum` or `decimal::correct_product`, for a result and its operands. It hands the corrected
-/// result to `done`. One that is too large to correct goes to `large` instead, if that is given.
-pub fn correct(code: &mut FunctionBuilder, args: [Value; 3], is_sum: bool, large: Option<Block>, done: Block) {
-    let result = args[0];
-    let keep_if = |code: &mut FunctionBuilder, holds: Value| {
-        let otherwise = code.create_block();
-        code.ins().brif(holds, done, &[result.into()], otherwise, &[]);
-        code.switch_to_block(otherwise);
-    };
-    // Shifting out the sign leaves bits that sort as the sizes do.
-    let [own, a, b] = [0, 1, 2].map(|at| {
-        let bits = code.ins().bitcast(I64, MemFlagsData::new(), args[at]);
-        code.ins().iadd(bits, bits)
+/// As `decimal::correct_sum` or `decimal::correct_product`, for a result and its operands. It goes to `far` if the result
+/// is near no short decimal, and otherwise hands the right one to `done`.
+pub fn correct(code: &mut FunctionBuilder, args: [Value; 3], is_sum: bool, far: Block, done: Block) {
+    let (result, mask) = (args[0], code.ins().f64const(Ieee64::with_bits(i64::MAX as u64)));
+    let [own, a, b] = args.map(|number| match constant_in(code, number) {
+        Some(constant) => code.ins().f64const(constant.abs()),
+        None => code.ins().band(number, mask),
     });
-    for operand in [a, b] {
-        let is_operand = code.ins().icmp(IntCC::Equal, own, operand);
-        keep_if(code, is_operand);
-    }
-    let size = if is_sum { code.ins().umax(a, b) } else { own };
-    let (exponent, least) = (code.ins().ushr_imm_u(size, 53), code.ins().iconst(I64, i64::from(1023 + LEAST_EXPONENT)));
-    let exponent = code.ins().umax(exponent, least);
-    let index = code.ins().isub(exponent, least);
-    let is_large = code.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, index, DENOMINATORS.len() as i64);
-    match large {
-        None => keep_if(code, is_large),
-        Some(large) => {
-            let small = code.create_block();
-            code.ins().brif(is_large, large, &[], small, &[]);
-            code.switch_to_block(small);
-        }
-    }
-    let (table, bytes) = (code.ins().iconst(I64, DENOMINATORS.as_ptr() as i64), code.ins().ishl_imm_u(index, 3));
+    let is_a = code.ins().fcmp(FloatCC::LessThan, b, a);
+    let size = if is_sum { code.ins().select(is_a, a, b) } else { own };
+    let bits = code.ins().bitcast(I64, MemFlagsData::new(), size);
+    let exponent = code.ins().ushr_imm_u(bits, 52);
+    let (table, bytes) = (code.ins().iconst(I64, DENOMINATORS.as_ptr() as i64), code.ins().ishl_imm_u(exponent, 3));
     let address = code.ins().iadd(table, bytes);
     let denominator = code.ins().load(F64, TRUSTED, address, 0);
 
@@ -147,12 +132,16 @@ pub fn correct(code: &mut FunctionBuilder, args: [Value; 3], is_sum: bool, large
     let raised = code.ins().fadd(scaled, rounder);
     let numerator = code.ins().fsub(raised, rounder);
     let gap = code.ins().fsub(scaled, numerator);
-    let (gap, size) = (code.ins().fabs(gap), code.ins().ushr_imm_u(size, 1));
-    let size = code.ins().bitcast(F64, MemFlagsData::new(), size);
-    let scaled_size = code.ins().fmul(size, denominator);
+    let (gap, scaled_size) = (code.ins().band(gap, mask), code.ins().fmul(size, denominator));
     let error = code.ins().fmul(scaled_size, share);
-    let is_far = code.ins().fcmp(FloatCC::LessThan, error, gap);
-    keep_if(code, is_far);
+    let (is_far, near) = (code.ins().fcmp(FloatCC::UnorderedOrLessThan, error, gap), code.create_block());
+    code.ins().brif(is_far, far, &[], near, &[]);
+    code.switch_to_block(near);
+    for operand in [a, b] {
+        let (is_operand, otherwise) = (code.ins().fcmp(FloatCC::UnorderedOrEqual, own, operand), code.create_block());
+        code.ins().brif(is_operand, done, &[result.into()], otherwise, &[]);
+        code.switch_to_block(otherwise);
+    }
     let short = code.ins().fdiv(numerator, denominator);
     code.ins().jump(done, &[short.into()]);
 }

@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Value};
-use cranelift_frontend::FunctionBuilder;
+use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::Inputs;
 use super::calls::Otherwise;
@@ -14,7 +14,7 @@ use crate::optimise::Effects;
 use crate::optimise::graph::{Detail, Edge, Graph, Inst};
 use crate::optimise::live::Live;
 use crate::program::Program;
-use crate::program::layout::{ABSENT, Addr, cell};
+use crate::program::layout::{ABSENT, Addr, cell, unit};
 use crate::program::listing::Listing;
 use crate::program::math::{Math, Test};
 use crate::program::op::{How, Op, UnitList};
@@ -40,6 +40,9 @@ pub struct Translator<'a, 'f> {
     pub code: &'a mut FunctionBuilder<'f>,
     pub inputs: &'a mut Inputs,
     pub stubs: Stubs,
+    /// The addresses of the machine and of its cells.
+    pub machine: Variable,
+    pub cells: Variable,
     /// The first stops the trial. The second takes a `Pc`, and returns it.
     pub fail: Block,
     pub exit: Block,
@@ -91,6 +94,7 @@ impl Translator<'_, '_> {
                 self.put_truth(to, holds);
             }
             Op::Count { event } => self.count(event),
+            Op::Load { to, thing, field: unit::HULL } if self.known.get(thing).is_somebody => self.hull(to, thing),
             Op::Load { to, thing, field } => {
                 let handle = self.handle_with(thing, field);
                 let value = self.field(handle, field, self.type_for(to));
@@ -101,12 +105,11 @@ impl Translator<'_, '_> {
                 if self.known.get(thing).is_somebody {
                     return self.set_field(handle, field, value);
                 }
-                let (is_nobody, done, bases) =
-                    (self.code.ins().icmp_imm_u(IntCC::Equal, handle, 0), self.new_block(), self.bases());
+                let (is_nobody, done) = (self.code.ins().icmp_imm_u(IntCC::Equal, handle, 0), self.new_block());
                 self.branch_if(is_nobody, done);
                 self.set_field(handle, field, value);
                 self.code.ins().jump(done, &[]);
-                self.rejoin(done, bases);
+                self.code.switch_to_block(done);
             }
             Op::Change { thing, stat, how, by }
                 if let Some(stat) =

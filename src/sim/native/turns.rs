@@ -21,9 +21,9 @@ impl Translator<'_, '_> {
     pub(super) fn next_turn(&mut self, edges: &[Edge], unusual: Block) {
         self.require_undecided(unusual);
         self.set_to(field_of!(battle.acting), I32, 0);
-        let (again, round_over, bases) = (self.new_block(), self.target(edges[1].to), self.bases());
+        let (again, round_over) = (self.new_block(), self.target(edges[1].to));
         self.code.ins().jump(again, &[]);
-        self.rejoin(again, bases);
+        self.code.switch_to_block(again);
         let (order, place) = (field_of!(battle.order), self.machine_field(field_of!(battle.next_seat), I64));
         let is_past = self.is_past(order, place);
         self.branch_on(is_past, round_over);

@@ -4,7 +4,6 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
-use super::cells::CELL;
 use super::flow::Condition;
 use super::known::{Checked, Held, is_tracked};
 use super::translate::{TRUSTED, Translator, field_of};
@@ -27,6 +26,21 @@ impl Translator<'_, '_> {
         self.hold(part, Held { at: to, checked, by: Some(by), of, stat_block, ..Held::default() });
     }
 
+    /// That of a unit which is not `nobody`.
+    pub(super) fn hull(&mut self, to: Addr, unit: Addr) {
+        let (owner, blocks) = (self.somebody(unit), &self.program.values.stat_blocks);
+        let by = blocks.first().map(|block| block.hull).filter(|&by| {
+            blocks.iter().all(|block| block.hull == by && by < cell::END + block.cells.len() as u32)
+                && self.is_always_a_part(by)
+        });
+        let hull = match by {
+            Some(by) => self.code.ins().iadd_imm_u(owner, i64::from(by)),
+            None => self.field(owner, unit::HULL, I64),
+        };
+        let checked = by.map(|_| Checked::Part);
+        self.hold(hull, Held { at: to, checked, by, of: Some(unit), is_hull: true, ..Held::default() });
+    }
+
     /// Whether a part lies at this offset in every stat block that reaches so far.
     fn is_always_a_part(&self, by: u32) -> bool {
         self.program.values.stat_blocks.iter().all(|block| {
@@ -39,8 +53,8 @@ impl Translator<'_, '_> {
 
     /// A field that holds a name, a handle or a count.
     pub(super) fn index_field(&mut self, handle: Value, field: u32) -> Value {
-        let base = self.base(handle);
-        self.code.ins().uload32(TRUSTED, base, field as i32 * CELL)
+        let (base, offset) = self.address(handle, field);
+        self.code.ins().uload32(TRUSTED, base, offset)
     }
 
     /// A cell that holds one.

@@ -2,6 +2,7 @@
 
 use crate::optimise::graph::{Block, register};
 use crate::optimise::live::Live;
+use crate::program::layout::unit;
 use crate::program::op::Op;
 use crate::program::operands::Access;
 
@@ -13,15 +14,16 @@ pub enum Use {
     Any,
 }
 
-/// Whether its native code reads its operands where they are at hand, and leaves them so. A `PartAt` is not one, since
-/// its unit may be read again later, as the part's owner.
+/// Whether its native code reads its operands where they are at hand, and leaves them so. What gives a part is not one,
+/// since its unit may be read again later, as the part's owner.
 fn makes_no_call(op: Op) -> bool {
     use Op::*;
     matches!(
         op,
         Add { .. } | Subtract { .. } | Multiply { .. } | Divide { .. } | Min { .. } | Max { .. } | Compare { .. }
     ) || matches!(op, Die { .. } | DiePass { .. } | Pass { .. } | Roll { .. } | Chance { .. })
-        || matches!(op, Copy { .. } | Count { .. } | Load { .. } | Distance { .. })
+        || matches!(op, Copy { .. } | Count { .. } | Distance { .. })
+        || matches!(op, Load { field, .. } if field != unit::HULL)
         || op.only_tests()
 }
 
