@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::block::TrialBlock;
 use crate::program::outline::{MetricKind, Outline, Role};
+use crate::stats::Sample;
 
 /// Trial numbers, as seen from the voyaging ship or the first side. Of equal trials the first is given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,11 +38,12 @@ impl TrialOrder {
         TrialScore { keys: self.0.iter().map(|&(index, sign)| sign * metric(index) + 0.0).collect(), trial }
     }
 
-    pub fn extremes(&self, block: &TrialBlock) -> Extremes {
+    /// `samples` are those of the block's metrics.
+    pub fn extremes(&self, block: &TrialBlock, samples: &[Sample]) -> Extremes {
         let [worst, best] = [-1.0, 1.0].map(|way| {
             // Each metric in turn narrows down the rows that are still level.
             let mut rows: Vec<usize> = (0..block.rows()).collect();
-            for &(index, sign) in &self.0 {
+            for &(index, sign) in self.0.iter().filter(|&&(index, _)| samples[index].histogram().bins().len() > 1) {
                 let (column, factor) = (block.column(index), way * sign);
                 let (mut most, mut kept) = (f64::NEG_INFINITY, 0);
                 for at in 0..rows.len() {

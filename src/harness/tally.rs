@@ -230,8 +230,8 @@ impl Sums {
             true => Sample::of(block.column(index), counter),
             false => Sample::default(),
         };
-        let metrics = outline.metrics.iter().enumerate().map(sample).collect();
-        let extremes = only.is_none().then(|| TrialOrder::of(outline).extremes(block));
+        let metrics: Vec<_> = outline.metrics.iter().enumerate().map(sample).collect();
+        let extremes = only.is_none().then(|| TrialOrder::of(outline).extremes(block, &metrics));
         Self { metrics, counts, extremes, wins: victories::count(outline, block), jumps: Vec::new() }
     }
 

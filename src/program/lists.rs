@@ -8,6 +8,7 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::HashMap;
 
 use super::decimal;
+use super::exposed::Exposed;
 use super::layout::from_index;
 
 pub const MAX_LENGTH: usize = 1000;
@@ -54,6 +55,12 @@ pub enum ListFunction {
     Column,
 }
 
+impl ListFunction {
+    pub fn reads_an_item(self) -> bool {
+        matches!(self, Self::Item | Self::Entry | Self::Card)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ListError {
     NoItem {
@@ -74,9 +81,9 @@ pub enum ListError {
 
 #[derive(Debug, Clone)]
 pub struct Lists {
-    items: Vec<f64>,
+    pub items: Exposed<f64>,
     /// Where each list starts and ends.
-    spans: Vec<(u32, u32)>,
+    pub spans: Exposed<[u32; 2]>,
     /// Lists with the same hash take the keys that follow it.
     by_hash: HashMap<u64, u32>,
     /// The list being made.
@@ -85,7 +92,7 @@ pub struct Lists {
 
 impl Default for Lists {
     fn default() -> Self {
-        Self { items: Vec::new(), spans: vec![(0, 0)], by_hash: HashMap::default(), scratch: Vec::new() }
+        Self { items: Exposed::default(), spans: vec![[0, 0]].into(), by_hash: HashMap::default(), scratch: Vec::new() }
     }
 }
 
@@ -96,15 +103,15 @@ impl Lists {
     #[inline]
     pub fn get(&self, list: f64) -> Outcome<&[f64]> {
         let span = usize::try_from(list.to_bits()).ok().and_then(|index| self.spans.get(index));
-        span.map(|&(start, end)| &self.items[start as usize..end as usize]).ok_or(ListError::NoList)
+        span.map(|&[start, end]| &self.items[start as usize..end as usize]).ok_or(ListError::NoList)
     }
 
     /// Forgets the lists that were made since this was a copy of `base`.
     #[inline]
     pub fn reset_to(&mut self, base: &Self) {
         if self.spans.len() > base.spans.len() {
-            self.items.truncate(base.items.len());
-            self.spans.truncate(base.spans.len());
+            self.items.edit(|items| items.truncate(base.items.len()));
+            self.spans.edit(|spans| spans.truncate(base.spans.len()));
             self.by_hash.retain(|_, index| (*index as usize) < base.spans.len());
         }
     }
@@ -155,9 +162,9 @@ impl Lists {
         }
         // A list that grows item by item shares its start with the one before.
         let shared = if self.items.ends_with(all_but_last) { all_but_last.len() } else { 0 };
-        self.items.extend(&new[shared..]);
+        self.items.edit(|items| items.extend(&new[shared..]));
         let index = self.spans.len() as u32;
-        self.spans.push(((self.items.len() - new.len()) as u32, self.items.len() as u32));
+        self.spans.push([(self.items.len() - new.len()) as u32, self.items.len() as u32]);
         self.by_hash.insert(hash, index);
         Ok(from_index(index))
     }
@@ -167,6 +174,12 @@ impl Lists {
         let (length, whole) = (self.get(list)?.len(), place as u32 as usize);
         let is_there = whole as f64 == place && (1..=length).contains(&whole);
         if is_there { Ok(whole - 1) } else { Err(ListError::NoItem { place, length }) }
+    }
+
+    /// What `Item`, `Entry` and `Card` all give, if the list has such a place.
+    #[inline(always)]
+    pub fn item(&self, list: f64, place: f64) -> Option<f64> {
+        self.get(list).ok()?.get(self.offset(list, place).ok()?).copied()
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The compiled form of a document: all that `sim` is given. It knows nothing of syntax or TOML.
 
 pub mod decimal;
+pub mod exposed;
 pub mod layout;
 pub mod listing;
 pub mod lists;

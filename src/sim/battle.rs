@@ -1,13 +1,13 @@
 //! The battle: starting places, the order of turns, rounds, and its end.
 
 use super::Machine;
-use super::exposed::Exposed;
 use super::journal::Happening;
 use super::plane::StartingPlace;
 use super::roster::Member;
 use super::stalemate::QuietRound;
 use super::stop::{Flow, Stop};
 use crate::program::Image;
+use crate::program::exposed::Exposed;
 use crate::program::layout::{ABSENT, cell, from_index, ledger, outcome, part, ticks, unit};
 use crate::program::math::ceil;
 use crate::program::op::Pc;

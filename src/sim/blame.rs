@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::counts::LOSS_SCALE;
-use super::exposed::Exposed;
+use crate::program::exposed::Exposed;
 use crate::program::layout::{Addr, ledger, outcome, part, unit};
 use crate::program::op::Pc;
 

@@ -2,6 +2,7 @@
 
 use super::Machine;
 use super::stop::{Flow, Stop};
+use crate::program::exposed::{Exposed, Pile};
 use crate::program::layout::{ABSENT, Addr, cell};
 use crate::program::listing::Listing;
 use crate::program::op::Pc;
@@ -10,35 +11,36 @@ pub const MAX_DEPTH: u32 = crate::program::MAX_CALL_DEPTH;
 pub const MAX_STEPS: i64 = 1_000_000;
 
 pub struct Stack {
-    frames: Vec<Frame>,
+    pub frames: Pile<Frame>,
     /// How many times each function is running.
-    running: Vec<u32>,
+    pub running: Exposed<u32>,
     saved_registers: Vec<f64>,
     scratch: Vec<f64>,
-    depth: u32,
+    pub depth: u32,
     pub steps_left: i64,
     /// The steps that optimised code may owe, which are held back from every allowance.
     pub reserve: i64,
 }
 
-struct Frame {
-    from: Pc,
-    back: Pc,
-    function: u32,
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub from: Pc,
+    pub back: Pc,
+    pub function: u32,
     /// `ABSENT` for a call that the engine makes.
-    call: u32,
+    pub call: u32,
     /// Where the result goes, or `ABSENT`.
-    to: Addr,
-    depth: u32,
-    ship: u32,
-    blame: f64,
+    pub to: Addr,
+    pub depth: u32,
+    pub ship: u32,
+    pub blame: f64,
 }
 
 impl Stack {
     pub fn new(listing: &Listing) -> Self {
         Self {
-            frames: Vec::new(),
-            running: vec![0; listing.tables.functions.len()],
+            frames: Pile::default(),
+            running: vec![0; listing.tables.functions.len()].into(),
             saved_registers: Vec::new(),
             scratch: Vec::new(),
             depth: listing.inlined_depth,
@@ -56,7 +58,7 @@ impl Stack {
     }
 
     pub fn height(&self) -> usize {
-        self.frames.len()
+        self.frames.height
     }
 
     #[inline(always)]
@@ -159,7 +161,11 @@ impl Machine<'_> {
     /// Whether the last instruction called a function, given where it went.
     #[cfg(feature = "native")]
     pub(super) fn has_just_called(&self, next: Pc) -> bool {
-        self.stack.frames.last().is_some_and(|frame| self.tables.functions[frame.function as usize].entry == next)
+        self.stack
+            .frames
+            .items()
+            .last()
+            .is_some_and(|frame| self.tables.functions[frame.function as usize].entry == next)
     }
 
     /// Counts what optimised code had put off counting, at `pc` and in the calls above `height`, which will not go on.
@@ -172,12 +178,12 @@ impl Machine<'_> {
             }
         };
         count(pc);
-        self.stack.frames[height..].iter().for_each(|frame| count(frame.from));
+        self.stack.frames.items()[height..].iter().for_each(|frame| count(frame.from));
     }
 
     /// Abandons calls until `height` are left.
     pub(super) fn unwind(&mut self, height: usize) {
-        while self.stack.frames.len() > height {
+        while self.stack.height() > height {
             if let Some(frame) = self.stack.frames.pop() {
                 self.close(&frame);
             }
@@ -203,6 +209,6 @@ impl Machine<'_> {
 
     /// An instruction, and then each call that led to it.
     pub(super) fn call_chain(&self, pc: Pc) -> impl Iterator<Item = Pc> {
-        std::iter::once(pc).chain(self.stack.frames.iter().rev().map(|frame| frame.from))
+        std::iter::once(pc).chain(self.stack.frames.items().iter().rev().map(|frame| frame.from))
     }
 }

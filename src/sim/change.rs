@@ -87,7 +87,11 @@ impl Machine<'_> {
     pub(super) fn refresh(&mut self, thing: u32, stat: &Stat, base: f64) -> Flow {
         let timers = self.timers.on(thing + stat.at);
         let (sum, factor) = timers.fold((base, 1.0), |(sum, factor), change| {
-            (decimal::add(sum, change.sum), decimal::multiply(factor, change.factor))
+            // A change is a sum or else a factor.
+            match change.factor {
+                1.0 => (decimal::add(sum, change.sum), factor),
+                other => (sum, decimal::multiply(factor, other)),
+            }
         });
         self.store_stat(thing, stat, bounded(stat, finite(decimal::multiply(sum, factor))?));
         Ok(())

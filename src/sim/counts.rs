@@ -1,8 +1,8 @@
 //! What many trials add up to, apart from their metrics.
 
-use super::exposed::Exposed;
 use crate::program::Program;
 use crate::program::decimal::ROUNDER;
+use crate::program::exposed::Exposed;
 use crate::program::layout::Addr;
 use crate::program::listing::Listing;
 use crate::program::math::truncate;

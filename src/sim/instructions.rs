@@ -214,8 +214,8 @@ instructions! { m, pc;
     EndBattle {} => m.end_battle(pc)?,
 
     Seated { to, place } => put!(m[to] = m.battle.seated(m.get(place) as usize)),
-    Defer { from } => m.deferred.cells.push_back(m.get(from)),
-    DeferCause {} => m.deferred.cells.push_back(from_index(m.cause(pc))),
-    TakeDeferred { to } => put!(m[to] = m.deferred.cells.pop_front().unwrap_or(0.0)),
-    TakeCause {} => m.deferred.cause = m.deferred.cells.pop_front().map_or(UNKNOWN_CAUSE, to_index),
+    Defer { from } => m.deferred.cells.push(m.get(from)),
+    DeferCause {} => m.deferred.cells.push(from_index(m.cause(pc))),
+    TakeDeferred { to } => put!(m[to] = m.deferred.take().unwrap_or(0.0)),
+    TakeCause {} => m.deferred.cause = m.deferred.take().map_or(UNKNOWN_CAUSE, to_index),
 }

@@ -31,7 +31,14 @@ impl ListState {
         result.map_err(|error| self.stop(error.explain()))
     }
 
+    #[inline(always)]
     pub fn apply(&mut self, function: ListFunction, operands: [f64; 3]) -> Flow<f64> {
+        let item = function.reads_an_item().then(|| self.all.item(operands[0], operands[1]));
+        item.flatten().map_or_else(|| self.apply_any(function, operands), Ok)
+    }
+
+    #[inline(never)]
+    fn apply_any(&mut self, function: ListFunction, operands: [f64; 3]) -> Flow<f64> {
         let result = self.all.apply(function, operands);
         self.checked(result)
     }

@@ -1,9 +1,10 @@
-//! Stepping through parts, units and a table's rows.
+//! Stepping through parts, units, random picks and a table's rows.
 
 use std::cmp::Ordering;
 
 use super::Machine;
 use super::journal::Happening;
+use super::luck::face;
 use super::stop::{Flow, Stop};
 use super::units::Units;
 use crate::program::layout::{Addr, part, unit};
@@ -101,6 +102,19 @@ impl Machine<'_> {
                 None => return None,
             }
         }
+    }
+
+    pub(super) fn next_pick(&mut self, item: Addr, start: Addr, end: Addr, left: Addr, stream: u32) -> Flow<bool> {
+        let (first, last) = (self.memory.index(start), self.memory.index(end));
+        if first >= last || self.memory.get(left) < 1.0 {
+            return Ok(false);
+        }
+        let picked = (first + face(self.draw(stream), last - first).0 - 1) as usize;
+        self.memory.set_index(item, self.pile.room[picked]);
+        self.pile.room[picked] = self.pile.room[last as usize - 1];
+        self.memory.set_index(end, last - 1);
+        self.memory.add(left, -1.0);
+        self.stack.step().map(|()| true)
     }
 
     #[inline(always)]

@@ -13,7 +13,6 @@ mod counts;
 mod course;
 mod deferred;
 mod entries;
-mod exposed;
 mod force;
 mod harm;
 mod instructions;
@@ -29,7 +28,6 @@ mod memory;
 mod native;
 mod nearest;
 mod observer;
-mod pile;
 mod plane;
 mod quick;
 mod recorder;
@@ -47,6 +45,7 @@ pub use observer::Observer;
 
 use crate::dice;
 use crate::fault::Result;
+use crate::program::exposed::Pile;
 use crate::program::layout::{ABSENT, Addr, cell};
 use crate::program::listing::{Listing, Profile};
 use crate::program::op::Pc;
@@ -60,7 +59,6 @@ use deferred::Deferred;
 use list_values::ListState;
 use luck::Luck;
 use memory::Memory;
-use pile::Pile;
 use plane::Angles;
 use recorder::Recorder;
 use stop::Stop;
@@ -90,7 +88,8 @@ pub struct Machine<'p> {
     /// Whether there is a journal, or the trial's damage has stopped being whole numbers.
     is_harm_unusual: bool,
     angles: Angles,
-    pile: Pile,
+    /// The items that `pick` is choosing among. It is a stack, since picks nest.
+    pile: Pile<u32>,
     lists: ListState,
     deferred: Deferred,
     recorder: Recorder,

@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 
 use super::Machine;
-use super::exposed::Exposed;
 use super::memory::Memory;
+use crate::program::exposed::Exposed;
 use crate::program::layout::{from_index, unit};
 use crate::program::math::{max, min, snap};
 use crate::program::op::UnitList;
@@ -14,6 +14,7 @@ pub const CLOSE_CALL: f64 = 1e-5;
 /// More foes than this are split into groups, so that a search can pass over those that lie far off.
 pub const MOST_UNGROUPED: usize = 24;
 const GROUP: usize = 8;
+/// A power of two.
 pub const MOVERS_KEPT: usize = 32;
 
 /// It counts whatever may change somebody's nearest enemy, other than leaving.

@@ -2,8 +2,8 @@
 
 use std::ops::Deref;
 
-use super::exposed::Exposed;
 use super::nearest::Foes;
+use crate::program::exposed::Exposed;
 
 #[derive(Clone, Copy)]
 pub struct Member {

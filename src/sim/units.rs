@@ -2,12 +2,12 @@
 
 use super::Machine;
 use super::convoy::Convoy;
-use super::exposed::Exposed;
 use super::nearest::Moves;
 use super::roster::Roster;
 use super::stop::{Flow, Stop};
 use crate::dice;
 use crate::program::Image;
+use crate::program::exposed::Exposed;
 use crate::program::layout::{ABSENT, AUTOMATIC_FAILURE, Addr, cell, from_index, part, unit};
 use crate::program::math::truncate;
 use crate::program::op::Pc;

@@ -66,6 +66,17 @@ impl Translator<'_, '_> {
         self.put(to, result);
     }
 
+    /// A cell as an integer, if it holds a whole number.
+    pub(super) fn as_whole(&mut self, at: Addr, no: Block) -> Value {
+        self.whole(at).unwrap_or_else(|| {
+            let number = self.get(at, F64);
+            let whole = self.code.ins().fcvt_to_sint_sat(I64, number);
+            let back = self.code.ins().fcvt_from_sint(F64, whole);
+            self.branch_on(Condition::Number(FloatCC::NotEqual, back, number), no);
+            whole
+        })
+    }
+
     /// How many bits an integer may take, apart from its sign.
     pub(super) fn bits_of(&self, whole: Value) -> u32 {
         let of_literal = self.literal_in(whole).map(|number| u64::BITS - number.unsigned_abs().leading_zeros());

@@ -150,9 +150,7 @@ impl Translator<'_, '_> {
         };
         let ready_at = self.code.ins().fadd(start, wait);
         self.set_field(weapon, part::READY_AT, ready_at);
-        let latest = self.machine_field(field_of!(timers.latest_deadline), F64);
-        let latest = self.most(latest, ready_at);
-        self.set_machine_field(field_of!(timers.latest_deadline), latest);
+        self.wait_for(ready_at);
         let range = self.part_field(at, part::RANGE);
         let is_far = self.code.ins().fcmp(FloatCC::LessThan, range, distance);
         self.put_truth(far, is_far);

@@ -41,21 +41,31 @@ fn cells_read(inst: &mut Inst) -> Vec<Addr> {
 }
 
 impl Translator<'_, '_> {
-    fn call_at(&mut self, address: usize, args: &[Value], result: Option<Type>, convention: CallConv) -> Option<Value> {
+    fn call_at(
+        &mut self,
+        function: Value,
+        args: &[Value],
+        result: Option<Type>,
+        convention: CallConv,
+    ) -> Option<Value> {
         let wanted = signature(args.iter().map(|&arg| self.code.func.dfg.value_type(arg)), result, convention);
         let known = self.code.func.dfg.signatures.iter().find(|(_, it)| **it == wanted).map(|(known, _)| known);
-        let (signature, function) =
-            (known.unwrap_or_else(|| self.code.import_signature(wanted)), self.literal(address as u64));
+        let signature = known.unwrap_or_else(|| self.code.import_signature(wanted));
         let call = self.code.ins().call_indirect(signature, function, args);
         self.code.inst_results(call).first().copied()
     }
 
     /// Calls a function that takes the machine and then these.
     pub(super) fn call(&mut self, function: *const (), args: &[Value], result: Type) -> Value {
+        let function = self.literal(function.expose_provenance() as u64);
+        self.call_address(function, args, result)
+    }
+
+    pub(super) fn call_address(&mut self, function: Value, args: &[Value], result: Type) -> Value {
         self.known.forget_values();
         let args = [&[self.code.ins().get_pinned_reg(I64)], args].concat();
         let convention = self.code.func.signature.call_conv;
-        let result = self.call_at(function.expose_provenance(), &args, Some(result), convention);
+        let result = self.call_at(function, &args, Some(result), convention);
         self.find_addresses();
         result.expect("it has a result")
     }
@@ -65,8 +75,9 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn call_stub(&mut self, stub: usize, args: &[Value], result: Type) -> Value {
+        let stub = self.literal(stub as u64);
         self.call_at(stub, args, None, CallConv::PreserveAll);
-        self.machine_field(field_of!(addresses.stub_result), result)
+        self.machine_field(field_of!(addresses.result), result)
     }
 
     /// For a helper that moves nothing in memory.

@@ -1,4 +1,4 @@
-//! An ordinary day in native code. Each of these is a fast path: in any unusual case it changes nothing, and jumps to
+//! An ordinary day, and deadlines, in native code. Each step of a day is a fast path: in any unusual case it changes nothing, and jumps to
 //! the call of the instruction's handler.
 
 use cranelift_codegen::ir::condcodes::FloatCC;
@@ -9,6 +9,7 @@ use super::flow::Condition;
 use super::translate::{Translator, field_of};
 use crate::program::layout::{Addr, cell, ticks, unit};
 use crate::program::math::Math;
+use crate::program::op::Period;
 use crate::sim::voyage::DUSK;
 
 impl Translator<'_, '_> {
@@ -55,6 +56,32 @@ impl Translator<'_, '_> {
         self.set_machine_field(field_of!(voyage.day_start), midnight);
         self.advance_to(0.0, midnight);
         self.jump_to(dawn);
+    }
+
+    /// As `Machine::deadline`, for a period that is counted in whole numbers.
+    pub(super) fn deadline(&mut self, to: Addr, count: Addr, period: Period) {
+        let length = self.code.ins().f64const(if period == Period::Day { ticks::DAY } else { ticks::ROUND });
+        let (now, count) = (self.get(cell::CLOCK, F64), self.get(count, F64));
+        let count = self.code.ins().ceil(count);
+        let until = if period == Period::Turn {
+            let wait = self.code.ins().fmul(count, length);
+            self.code.ins().fadd(now, wait)
+        } else {
+            let periods = self.code.ins().fdiv(now, length);
+            let past = self.code.ins().floor(periods);
+            let periods = self.code.ins().fadd(past, count);
+            self.code.ins().fmul(periods, length)
+        };
+        self.check_finite(until);
+        self.wait_for(until);
+        self.put(to, until);
+    }
+
+    /// As `Timers::wait_for`.
+    pub(super) fn wait_for(&mut self, moment: Value) {
+        let latest = self.machine_field(field_of!(timers.latest_deadline), F64);
+        let latest = self.most(latest, moment);
+        self.set_machine_field(field_of!(timers.latest_deadline), latest);
     }
 
     /// A moment of today, unless battles have taken the clock past it.

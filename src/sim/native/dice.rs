@@ -262,13 +262,7 @@ impl Translator<'_, '_> {
             self.code.ins().jump(other, &[]);
             return;
         }
-        let mut whole = self.whole(rolled).unwrap_or_else(|| {
-            let rolled = self.get(rolled, F64);
-            let whole = self.code.ins().fcvt_to_sint_sat(I64, rolled);
-            let back = self.code.ins().fcvt_from_sint(F64, whole);
-            self.branch_on(Condition::Number(FloatCC::NotEqual, back, rolled), other);
-            whole
-        });
+        let mut whole = self.as_whole(rolled, other);
         // A row such as `20+` also takes the numbers past the span.
         if table.dense[0].low <= i64::MIN as f64 {
             let first = self.literal(table.first as u64);

@@ -5,12 +5,12 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, StackSlot, StackSlotData, StackSlotKind, Value};
 use cranelift_frontend::FunctionBuilder;
 
-use super::Inputs;
 use super::calls::signature;
 use super::known::{ENGINE_CELLS, Known};
 use super::stubs::Stubs;
 use super::translate::{Translator, field_of};
 use super::uses::{Use, result_uses};
+use super::{Entry, Inputs};
 use crate::optimise::Effects;
 use crate::optimise::graph::{Graph, register};
 use crate::optimise::live::Live;
@@ -27,7 +27,7 @@ use crate::sim::instructions::STOPPED;
 const RARE: f64 = 0.1;
 
 /// Long code takes about as long to compile as it saves in so many runs.
-const BUSY: f64 = 30_000.0;
+const BUSY: f64 = 10_000.0;
 /// If a result is not whole in this share of its runs, it is corrected without first being tested.
 const OFTEN: f64 = 0.3;
 
@@ -67,13 +67,20 @@ pub struct Target {
     is_start: bool,
 }
 
+/// A function of a listing, or with no `function`, one of the two scripts that the engine starts.
+pub struct Source<'a> {
+    pub program: &'a Program,
+    pub listing: &'a Listing,
+    pub graph: Graph,
+    pub function: Option<u32>,
+    pub is_main: bool,
+}
+
 /// Gives the instructions at which the code can start.
 pub fn translate(
-    program: &Program,
-    listing: &Listing,
-    mut graph: Graph,
-    is_main: bool,
+    Source { program, listing, mut graph, function, is_main }: Source,
     stubs: Stubs,
+    entries: *const Option<Entry>,
     inputs: &mut Inputs,
     code: &mut FunctionBuilder,
 ) -> Option<Vec<Pc>> {
@@ -111,6 +118,8 @@ pub fn translate(
         known: Known::default(),
         bits: Default::default(),
         is_voyager: false,
+        entries,
+        is_function: function.is_some(),
         is_main,
         is_cold: false,
         is_busy: false,

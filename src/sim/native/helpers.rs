@@ -62,6 +62,11 @@ pub extern "C" fn finish_call(machine: &mut Machine, next: Pc) -> Pc {
     machine.catching(finish).unwrap_or(STOPPED)
 }
 
+/// Runs the rest of the function that was called last, which native code has left.
+pub extern "C" fn finish_function(machine: &mut Machine, next: Pc, height: usize) -> Pc {
+    machine.catching(|machine| machine.run(next, height)).unwrap_or(STOPPED)
+}
+
 pub fn math(math: Math) -> extern "C" fn(&mut Machine, f64, f64) -> f64 {
     macro_rules! each {
         ($($name:ident)*) => {

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{InstBuilder, InstructionData, Opcode, Type, Value};
 
 use super::flow::Condition;
 use super::translate::{TRUSTED, Translator};
-use crate::sim::exposed::Exposed;
+use crate::program::exposed::Exposed;
 
 pub const START: i32 = offset_of!(Exposed<u8>, start) as i32;
 pub const LENGTH: i32 = offset_of!(Exposed<u8>, length) as i32;

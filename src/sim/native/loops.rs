@@ -6,13 +6,12 @@ use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I16, I32, I64};
 
-use super::calls::Otherwise;
 use super::flow::Condition;
 use super::known::{Checked, Held};
 use super::translate::{TRUSTED, Translator, field_of};
-use crate::optimise::graph::{Edge, Inst};
+use crate::optimise::graph::Edge;
 use crate::program::layout::{Addr, cell, part, unit};
-use crate::program::op::{Op, UnitList};
+use crate::program::op::UnitList;
 use crate::sim::roster::Member;
 
 impl Translator<'_, '_> {
@@ -22,53 +21,6 @@ impl Translator<'_, '_> {
         self.branch_on(Condition::Number(FloatCC::LessThan, before, one), done);
         let after = self.code.ins().fsub(before, one);
         self.put(left, after);
-        self.spend_step();
-        self.jump_to(edges[1].to);
-    }
-
-    /// Gives whether the instruction is one of those on the pile.
-    pub(super) fn of_the_pile(&mut self, inst: &Inst) -> bool {
-        let (items, place) = (field_of!(pile.items), field_of!(pile.height));
-        match inst.op {
-            Op::PileHeight { to } => {
-                let height = self.machine_field(place, I64);
-                self.put(to, height);
-            }
-            Op::Pile { item } => self.usually(inst.clone(), Otherwise::Rare, |this, full| {
-                let (item, height) = (this.get(item, I64), this.machine_field(place, I64));
-                let is_full = this.is_past(items, height);
-                this.branch_on(is_full, full);
-                let (free, higher) = (this.item::<u32>(items, height), this.code.ins().iadd_imm_u(height, 1));
-                this.code.ins().istore32(TRUSTED, item, free, 0);
-                this.set_machine_field(place, higher);
-            }),
-            Op::ClearPile { start } => {
-                let (start, height) = (self.index(start), self.machine_field(place, I64));
-                let lower = self.code.ins().umin(start, height);
-                self.set_machine_field(place, lower);
-            }
-            _ => return false,
-        }
-        true
-    }
-
-    /// As `Machine::next_pick`.
-    pub(super) fn next_pick(&mut self, op: Op, edges: &[Edge]) {
-        let Op::NextPick { item, start, end, left, stream, .. } = op else { return };
-        let (first, past, before) = (self.index(start), self.index(end), self.get(left, F64));
-        let (one, done) = (self.code.ins().f64const(1.0), self.target(edges[0].to));
-        self.branch_on(Condition::Whole(IntCC::UnsignedGreaterThanOrEqual, first, past), done);
-        self.branch_on(Condition::Number(FloatCC::LessThan, before, one), done);
-        let (bits, count, last) =
-            (self.draw(stream), self.code.ins().isub(past, first), self.code.ins().iadd_imm_s(past, -1));
-        let further = self.code.ins().umulhi(bits, count);
-        let (place, top) =
-            (self.code.ins().iadd(first, further), self.checked_item::<u32>(field_of!(pile.items), last));
-        let place = self.item::<u32>(field_of!(pile.items), place);
-        let [picked, moved] = [place, top].map(|address| self.code.ins().uload32(TRUSTED, address, 0));
-        self.code.ins().istore32(TRUSTED, moved, place, 0);
-        let after = self.code.ins().fsub(before, one);
-        [(item, picked), (end, last), (left, after)].into_iter().for_each(|(at, value)| self.put(at, value));
         self.spend_step();
         self.jump_to(edges[1].to);
     }

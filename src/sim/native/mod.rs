@@ -11,12 +11,14 @@ mod cells;
 mod day;
 mod dice;
 mod flow;
+mod functions;
 mod harm;
 mod helpers;
 mod known;
 mod lists;
 mod loops;
 mod parts;
+mod piles;
 mod plane;
 mod stubs;
 mod translate;
@@ -33,6 +35,7 @@ use cranelift_module::{Module, default_libcall_names};
 use foldhash::HashMap;
 
 use super::Machine;
+use super::instructions::STOPPED;
 use super::lookups::Question;
 use crate::optimise::graph::Graph;
 use crate::program::Program;
@@ -43,6 +46,9 @@ pub use parts::CloneTables;
 
 /// Takes where to start, and gives where to go on.
 pub type Entry = unsafe extern "C" fn(*mut Machine, Pc) -> Pc;
+
+/// In place of where to go on: a function has returned, and its frame is still there.
+const RETURNED: Pc = STOPPED - 1;
 
 /// What the code takes from the program that it was compiled for.
 #[derive(Default)]
@@ -76,8 +82,8 @@ pub struct Addresses {
     counters: usize,
     streams: usize,
     stream_count: usize,
-    /// A stub cannot return a value.
-    stub_result: u64,
+    /// What a stub or a script's function has just given.
+    result: u64,
 }
 
 impl Native {
@@ -113,15 +119,8 @@ impl Native {
             }
             let graph = Graph::read(program, listing, &listing.profile, entry, function)?;
             let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-            let starts = flow::translate(
-                program,
-                listing,
-                graph,
-                entry == listing.main,
-                stubs,
-                &mut native.inputs,
-                &mut builder,
-            )?;
+            let source = flow::Source { program, listing, graph, function, is_main: entry == listing.main };
+            let starts = flow::translate(source, stubs, native.entries.as_ptr(), &mut native.inputs, &mut builder)?;
             builder.finalize(module.target_config());
             let id = module.declare_anonymous_function(&context.func.signature).ok()?;
             module.define_function(id, &mut context).ok()?;
@@ -150,7 +149,13 @@ impl Machine<'_> {
         // SAFETY: the code fits this machine's program. Its fixed places were checked against that program as it was
         // read, and it checks each handle against the extents. The addresses are noted whenever a list may have moved, and
         // the code reads them again after every call that may have done that.
-        unsafe { entry(self, pc) }
+        match unsafe { entry(self, pc) } {
+            RETURNED => {
+                let value = f64::from_bits(self.addresses.result);
+                self.catching(|machine| machine.return_from_call(value)).unwrap_or(STOPPED)
+            }
+            next => next,
+        }
     }
 
     /// For whenever a unit is added, which a trial starts by doing.
@@ -163,7 +168,7 @@ impl Machine<'_> {
             counters: self.counts.counters.as_mut_ptr().expose_provenance(),
             streams: self.luck.streams.as_mut_ptr().expose_provenance(),
             stream_count: self.luck.streams.len(),
-            stub_result: 0,
+            result: 0,
         };
     }
 }

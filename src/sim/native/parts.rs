@@ -8,10 +8,10 @@ use super::translate::{Translator, field_of};
 use crate::dice::Sampler;
 use crate::dice::sampler::{Bucket, CROWDED, Guide};
 use crate::program::Program;
+use crate::program::exposed::Exposed;
 use crate::program::layout::{Addr, part, to_index};
 use crate::program::tables::{Defence, PartSpec, WeaponDamage};
 use crate::program::trace::UNKNOWN_CAUSE;
-use crate::sim::exposed::Exposed;
 
 /// A program's `values`, laid out for native code. The addresses are into that program, which the machine borrows.
 #[derive(Default)]

@@ -15,7 +15,7 @@ use crate::program::decimal::ROUNDER;
 use crate::program::layout::{Addr, cell, unit};
 use crate::program::math::Math;
 use crate::program::op::Op;
-use crate::sim::nearest::{CLOSE_CALL, Foes, MOST_UNGROUPED};
+use crate::sim::nearest::{CLOSE_CALL, Foes, MOST_UNGROUPED, MOVERS_KEPT};
 
 impl Translator<'_, '_> {
     /// Gives whether it knows the instruction.
@@ -56,6 +56,17 @@ impl Translator<'_, '_> {
             let after = this.angle(turned);
             this.set_field(ship, unit::HEADING, after);
         });
+    }
+
+    /// As `Moves::note`.
+    pub(super) fn note_move(&mut self, mover: Value) {
+        let count = self.machine_field(field_of!(units.moves.count), I32);
+        let (after, place) = (self.code.ins().iadd_imm_u(count, 1), self.code.ins().uextend(I64, count));
+        self.set_machine_field(field_of!(units.moves.count), after);
+        let place = self.code.ins().band_imm_u(place, MOVERS_KEPT as i64 - 1);
+        let (machine, bytes) = (self.machine(), self.times(place, size_of::<u32>()));
+        let address = self.code.ins().iadd(machine, bytes);
+        self.code.ins().istore32(TRUSTED, mover, address, field_of!(units.moves.movers));
     }
 
     /// Between the units in two cells. It is worked out again only if somebody may have moved.

@@ -70,7 +70,7 @@ fn define(
     code.switch_to_block(start);
     let args = code.block_params(start).to_vec();
     let (result, machine) = (body(&mut code, &args), code.ins().get_pinned_reg(I64));
-    code.ins().store(TRUSTED, result, machine, field_of!(addresses.stub_result));
+    code.ins().store(TRUSTED, result, machine, field_of!(addresses.result));
     code.ins().return_(&[]);
     code.seal_all_blocks();
     code.finalize(module.target_config());

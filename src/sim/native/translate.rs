@@ -5,11 +5,11 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
-use super::Inputs;
 use super::calls::Otherwise;
 use super::flow::{Condition, Target};
 use super::known::{Checked, Held, Known};
 use super::stubs::Stubs;
+use super::{Entry, Inputs};
 use crate::optimise::Effects;
 use crate::optimise::graph::{Detail, Edge, Graph, Inst};
 use crate::optimise::live::Live;
@@ -17,7 +17,7 @@ use crate::program::Program;
 use crate::program::layout::{ABSENT, Addr, cell, unit};
 use crate::program::listing::Listing;
 use crate::program::math::{Math, Test};
-use crate::program::op::{How, Op, UnitList};
+use crate::program::op::{How, Op, Period, UnitList};
 use crate::program::tables::{Role, Stat};
 use crate::sim::counts::Counter;
 use crate::sim::lookups::Question;
@@ -40,6 +40,8 @@ pub struct Translator<'a, 'f> {
     pub code: &'a mut FunctionBuilder<'f>,
     pub inputs: &'a mut Inputs,
     pub stubs: Stubs,
+    /// Where `Native::entries` lie.
+    pub entries: *const Option<Entry>,
     /// The addresses of the machine and of its cells.
     pub machine: Variable,
     pub cells: Variable,
@@ -59,6 +61,7 @@ pub struct Translator<'a, 'f> {
     pub bits: foldhash::HashMap<Value, u32>,
     /// Whether `ship` is sure to be the voyaging ship.
     pub is_voyager: bool,
+    pub is_function: bool,
     pub is_main: bool,
     pub is_cold: bool,
     /// Whether the block in hand runs often enough to repay long code in place of a call.
@@ -112,8 +115,12 @@ impl Translator<'_, '_> {
                 self.code.switch_to_block(done);
             }
             Op::Change { thing, stat, how, by }
-                if let Some(stat) =
-                    self.program.tables.stats.get(stat as usize).filter(|it| it.role == Role::Plain) =>
+                if let Some(stat) = self
+                    .program
+                    .tables
+                    .stats
+                    .get(stat as usize)
+                    .filter(|it| [Role::Plain, Role::Position].contains(&it.role)) =>
             {
                 self.change(inst, thing, stat, how, by);
             }
@@ -125,6 +132,13 @@ impl Translator<'_, '_> {
             Op::Heal { to, part, amount } if let (true, Some(by @ 1..)) = (self.is_busy, self.in_voyager(part)) => {
                 self.heal_voyager(to, part, by, amount);
             }
+            Op::Call { .. } if self.is_busy => self.call_function(inst),
+            Op::List { function, to, a, b, .. } if self.is_busy && function.reads_an_item() => {
+                self.usually(inst, Otherwise::Rare, |this, unusual| this.list_item(to, a, b, unusual));
+            }
+            Op::Deadline { to, count, period: period @ (Period::Turn | Period::Round | Period::Day) } => {
+                self.deadline(to, count, period)
+            }
             Op::PartAt { to, unit, by } => self.part_at(to, unit, by, &inst),
             Op::EnterHost if self.is_main => self.enter_host(),
             Op::SailDay if self.program.voyage.is_some() => {
@@ -134,7 +148,7 @@ impl Translator<'_, '_> {
             op if self.dice(op)
                 || self.of_the_plane(op)
                 || self.of_weapons(op)
-                || self.is_busy && self.of_the_pile(&inst) => {}
+                || self.is_busy && self.of_the_piles(&inst) => {}
             _ => self.call_and_go_on(inst),
         }
     }
@@ -188,6 +202,7 @@ impl Translator<'_, '_> {
                 return self.next_unit(item, cursor, list, edges);
             }
             Op::NextPick { .. } if self.is_busy => return self.next_pick(inst.op, edges),
+            Op::Return { value } if self.is_function => return self.return_from_function(value),
             Op::Repeat { left, .. } => return self.repeat(left, edges),
             Op::Shoot { stream, .. }
                 if let Detail::Shot(shot) = &inst.detail
@@ -225,7 +240,7 @@ impl Translator<'_, '_> {
         }
         let handle = if is_var { self.literal(0) } else { self.handle_with(thing, stat.at) };
         self.usually(inst, Otherwise::Sometimes, |this, unusual| {
-            if !is_var {
+            if !is_var && !this.known.get(thing).is_somebody && this.in_voyager(thing).is_none() {
                 let is_nobody = this.code.ins().icmp_imm_u(IntCC::Equal, handle, 0);
                 this.branch_if(is_nobody, unusual);
             }
@@ -241,9 +256,12 @@ impl Translator<'_, '_> {
                 How::Multiply => this.arithmetic(Math::Multiply, before, by),
             };
             let [low, high] = [stat.min, stat.max].map(|bound| this.code.ins().f64const(bound));
-            let capped = this.least(high, after);
-            let bounded = this.most(low, capped);
+            let capped = if stat.max == f64::INFINITY { after } else { this.least(high, after) };
+            let bounded = if stat.min == f64::NEG_INFINITY { capped } else { this.most(low, capped) };
             this.set_field(handle, stat.at, bounded);
+            if stat.role == Role::Position {
+                this.note_move(handle);
+            }
         });
     }
 
