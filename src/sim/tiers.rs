@@ -175,10 +175,10 @@ impl Machine<'_> {
 
 #[cfg(test)]
 impl Machine<'_> {
-    /// Optimises a program, and perhaps compiles it, as if for a long run. Its other trials still meet unseen code.
-    pub fn optimise(program: &Program, compiles: bool) {
+    /// Optimises a program, and perhaps compiles it, as if for a run of so many trials. Those still meet unseen code.
+    pub fn optimise(program: &Program, trials: f64, compiles: bool) {
         let mut profile = Profile::default();
-        Self::add_to_profile(program, 0..4, 1e6, &mut profile);
+        Self::add_to_profile(program, 0..4, trials / 4.0, &mut profile);
         Cache::of(program).add(program, &profile, compiles);
     }
 

@@ -6,6 +6,7 @@ mod folding;
 mod language;
 mod lists;
 mod on_paper;
+mod optimised;
 mod phases;
 mod random;
 mod rule_sets;

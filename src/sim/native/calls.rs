@@ -63,7 +63,7 @@ impl Translator<'_, '_> {
 
     pub(super) fn call_address(&mut self, function: Value, args: &[Value], result: Type) -> Value {
         self.known.forget_values();
-        let args = [&[self.code.ins().get_pinned_reg(I64)], args].concat();
+        let args = [&[self.machine()], args].concat();
         let convention = self.code.func.signature.call_conv;
         let result = self.call_at(function, &args, Some(result), convention);
         self.find_addresses();
@@ -75,8 +75,8 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn call_stub(&mut self, stub: usize, args: &[Value], result: Type) -> Value {
-        let stub = self.literal(stub as u64);
-        self.call_at(stub, args, None, CallConv::PreserveAll);
+        let (stub, args) = (self.literal(stub as u64), [&[self.machine()], args].concat());
+        self.call_at(stub, &args, None, CallConv::PreserveAll);
         self.machine_field(field_of!(addresses.result), result)
     }
 

@@ -20,7 +20,7 @@ const FARTHEST: i64 = 1 << 26;
 impl Translator<'_, '_> {
     /// For the start, and after a call. Neither address is then held through the call, and the cells may have moved.
     pub(super) fn find_addresses(&mut self) {
-        let machine = self.code.ins().get_pinned_reg(I64);
+        let machine = self.code.ins().stack_load(I64, I64, self.home, 0);
         let cells = self.code.ins().load(I64, TRUSTED, machine, field_of!(addresses.cells));
         self.code.def_var(self.machine, machine);
         self.code.def_var(self.cells, cells);

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::{CondCode, FloatCC, IntCC};
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, StackSlot, StackSlotData, StackSlotKind, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, StackSlotData, StackSlotKind, Value};
 use cranelift_frontend::FunctionBuilder;
 
 use super::calls::signature;
@@ -90,13 +90,8 @@ pub fn translate(
     let exit_pc = code.append_block_param(exit, I32);
     code.switch_to_block(start);
     let [machine, first] = [0, 1].map(|at| code.block_params(start)[at]);
-    // The caller expects the pinned register back as it was.
-    let (slot, pinned) = (
-        code.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 8, 3)),
-        code.ins().get_pinned_reg(I64),
-    );
-    code.ins().stack_store(I64, pinned, slot, 0);
-    code.ins().set_pinned_reg(machine);
+    let home = code.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 8, 3));
+    code.ins().stack_store(I64, machine, home, 0);
 
     let shape = Shape::of(&graph)?;
     let live = Live::entering(&mut graph, &shape, false);
@@ -104,6 +99,7 @@ pub fn translate(
         program,
         listing,
         effects: Effects::new(program),
+        home,
         machine: code.declare_var(I64),
         cells: code.declare_var(I64),
         code,
@@ -139,7 +135,7 @@ pub fn translate(
         shape.loops[at].iter().for_each(|&inner| context[inner] = translator.graph.blocks[at].runs);
         translator.block(at, &shape.loops[at], context[at]);
     }
-    translator.finish(exit_pc, slot);
+    translator.finish(exit_pc);
     Some(starts)
 }
 
@@ -262,13 +258,11 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn finish(mut self, exit_pc: Value, slot: StackSlot) {
+    fn finish(mut self, exit_pc: Value) {
         self.code.switch_to_block(self.fail);
         let stopped = self.code.ins().iconst(I32, i64::from(STOPPED));
         self.code.ins().jump(self.exit, &[stopped.into()]);
         self.code.switch_to_block(self.exit);
-        let pinned = self.code.ins().stack_load(I64, I64, slot, 0);
-        self.code.ins().set_pinned_reg(pinned);
         self.code.ins().return_(&[exit_pc]);
         [self.fail, self.exit].into_iter().for_each(|block| self.code.set_cold_block(block));
         self.code.seal_all_blocks();

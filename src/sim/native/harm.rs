@@ -78,7 +78,10 @@ impl Translator<'_, '_> {
                 this.only_if(is_destroyed, true, |this| this.branch_if(victim.is_hull, unusual));
             }
             let whole = whole.filter(|_| is_hull == Some(1));
-            let is_component = this.code.ins().load(I8, TRUSTED, entry, offset_of!(PartEntry, is_component) as i32);
+            let is_component = match this.settled_spec(at) {
+                Some(spec) => this.literal(this.program.values.parts[spec].component.into()),
+                None => this.code.ins().load(I8, TRUSTED, entry, offset_of!(PartEntry, is_component) as i32),
+            };
             this.only_if(is_component, false, |this| {
                 let (ledger, cause) = this.dealer_and_cause(cause, unusual);
                 this.count_damage(victim, ledger, cause, (taken, whole));

@@ -98,8 +98,6 @@ impl Native {
         }
         let mut flags = settings::builder();
         flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
-        // The machine's address stays in a register.
-        flags.set("enable_pinned_reg", "true").ok()?;
         flags.set("unwind_info", "false").ok()?;
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
         if !["x64", "aarch64"].contains(&isa.name()) || cfg!(any(target_endian = "big", target_pointer_width = "32")) {

@@ -90,11 +90,18 @@ impl Translator<'_, '_> {
         self.field(part, field, F64)
     }
 
+    /// Its index in `Values::parts`, if that is known now.
+    pub(super) fn settled_spec(&mut self, at: Addr) -> Option<usize> {
+        self.settled(at, part::SPEC)
+            .map(|spec| to_index(spec) as usize)
+            .filter(|&spec| spec < self.program.values.parts.len())
+    }
+
     /// Where the `PartEntry` of the part in a cell lies.
     pub(super) fn entry(&mut self, at: Addr) -> Value {
         let (entries, count) = (field_of!(clone_tables.parts), self.program.values.parts.len());
-        if let Some(spec) = self.settled(at, part::SPEC).map(to_index).filter(|&spec| (spec as usize) < count) {
-            let spec = self.literal(spec.into());
+        if let Some(spec) = self.settled_spec(at) {
+            let spec = self.literal(spec as u64);
             return self.item::<PartEntry>(entries, spec);
         }
         let part = self.handle(at, Checked::Part);

@@ -20,7 +20,7 @@ use crate::program::decimal::{DENOMINATORS, ROUNDER, ROUNDING_ERROR};
 use crate::sim::luck::Slot;
 use crate::sim::units::Unit;
 
-/// Their addresses.
+/// Their addresses. Each takes the machine first.
 #[derive(Clone, Copy)]
 pub struct Stubs {
     /// Takes a helper and its arguments.
@@ -35,14 +35,13 @@ pub struct Stubs {
 impl Stubs {
     pub fn define(module: &mut JITModule) -> Option<Self> {
         let convention = module.isa().default_call_conv();
-        let helper = define(module, &[I64; 3], |code, args| {
+        let helper = define(module, &[I64; 3], |code, machine, args| {
             let signature = code.import_signature(signature([I64; 3].into_iter(), Some(I64), convention));
-            let machine = code.ins().get_pinned_reg(I64);
             let call = code.ins().call_indirect(signature, args[0], &[machine, args[1], args[2]]);
             code.inst_results(call)[0]
         })?;
         let [correct_sum, correct_product] = [true, false].map(|is_sum| {
-            define(module, &[F64; 3], |code, args| {
+            define(module, &[F64; 3], |code, _, args| {
                 let [far, done] = [(); 2].map(|()| code.create_block());
                 let corrected = code.append_block_param(done, F64);
                 correct(code, [args[0], args[1], args[2]], is_sum, far, done);
@@ -60,16 +59,16 @@ impl Stubs {
 fn define(
     module: &mut JITModule,
     params: &[Type],
-    body: impl FnOnce(&mut FunctionBuilder, &[Value]) -> Value,
+    body: impl FnOnce(&mut FunctionBuilder, Value, &[Value]) -> Value,
 ) -> Option<usize> {
     let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
-    context.func.signature = signature(params.iter().copied(), None, CallConv::PreserveAll);
+    context.func.signature = signature([I64].iter().chain(params).copied(), None, CallConv::PreserveAll);
     let mut code = FunctionBuilder::new(&mut context.func, &mut scratch);
     let start = code.create_block();
     code.append_block_params_for_function_params(start);
     code.switch_to_block(start);
     let args = code.block_params(start).to_vec();
-    let (result, machine) = (body(&mut code, &args), code.ins().get_pinned_reg(I64));
+    let (result, machine) = (body(&mut code, args[0], &args[1..]), args[0]);
     code.ins().store(TRUSTED, result, machine, field_of!(addresses.result));
     code.ins().return_(&[]);
     code.seal_all_blocks();
@@ -81,8 +80,8 @@ fn define(
 }
 
 /// As `Machine::seed`.
-fn seed(code: &mut FunctionBuilder, args: &[Value]) -> Value {
-    let (slot, machine) = (args[0], code.ins().get_pinned_reg(I64));
+fn seed(code: &mut FunctionBuilder, machine: Value, args: &[Value]) -> Value {
+    let slot = args[0];
     let [first, count, serial] = [field_of!(units.all) + START, field_of!(units.all) + LENGTH, field_of!(luck.serial)]
         .map(|offset| code.ins().load(I64, TRUSTED, machine, offset));
     // A trial always has a first unit.

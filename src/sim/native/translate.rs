@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, StackSlot, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::calls::Otherwise;
@@ -42,6 +42,8 @@ pub struct Translator<'a, 'f> {
     pub stubs: Stubs,
     /// Where `Native::entries` lie.
     pub entries: *const Option<Entry>,
+    /// Where the address of the machine is kept through a call.
+    pub home: StackSlot,
     /// The addresses of the machine and of its cells.
     pub machine: Variable,
     pub cells: Variable,
@@ -162,6 +164,9 @@ impl Translator<'_, '_> {
         }
         let no_edge = usize::from(matches!(exit, Op::JumpEqual { .. }));
         let (no, known) = self.require_able(last);
+        if edges[no_edge].share < 0.5 {
+            self.code.set_cold_block(no);
+        }
         let leave = |this: &mut Self, truth: f64, edge: usize| {
             let truth = this.code.ins().f64const(truth);
             this.put(to, truth);

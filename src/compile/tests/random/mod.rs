@@ -18,7 +18,7 @@ mod world;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::folding::{everything, optimised_copies};
+use super::optimised::{KINDS, everything, optimised_copies};
 use super::try_programs;
 use crate::program::Program;
 use crate::sim::Machine;
@@ -65,7 +65,7 @@ fn compare(scenario: &Scenario) -> u64 {
     let interpreted = everything(&program, TRIALS, false);
     assert!(interpreted == everything(&program, TRIALS, true), "a replay differs from a run");
     // The optimiser's sample is of other trials, so these also leave native code and come back to it.
-    for (copy, kind) in optimised_copies(&program).iter().zip(["optimised", "native"]) {
+    for (copy, kind) in optimised_copies(&program).iter().zip(KINDS) {
         assert!(everything(copy, TRIALS, false) == interpreted, "{kind} code differs from the interpreter");
     }
     walked
