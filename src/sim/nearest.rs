@@ -43,10 +43,15 @@ impl Moves {
 pub struct Foes {
     /// One more than that side's name, or 0 if the list is out of date.
     pub key: u64,
+    /// In the order of the roster.
     pub handles: Exposed<u32>,
+    /// Whether they are many, and ascend, so that a mover can be found among them by halving.
+    is_grouped: bool,
     /// The box round each group, as of so many moves. It is empty until it is first needed.
     boxes: Vec<[Place; 2]>,
     as_of: u32,
+    /// The least squared distance to each box, from the last search.
+    gaps: Vec<f64>,
 }
 
 type Place = [f64; 2];
@@ -69,8 +74,7 @@ impl Search {
     #[inline(always)]
     fn consider(&mut self, handles: &[u32], memory: &Memory) {
         for &handle in handles {
-            let [x, y] = place_of(memory, handle);
-            let squared = (x - self.from[0]).powi(2) + (y - self.from[1]).powi(2);
+            let squared = distance_squared(self.from, place_of(memory, handle));
             self.nearest = select_unpredictable(squared < self.least, handle, self.nearest);
             (self.least, self.second) = (min(squared, self.least), min(self.second, max(squared, self.least)));
         }
@@ -97,13 +101,14 @@ impl Foes {
         self.handles.clear();
         self.handles.edit(|handles| handles.extend(foes));
         self.key = u64::from(side) + 1;
+        self.is_grouped = self.handles.len() > MOST_UNGROUPED && self.handles.is_sorted();
         self.boxes.clear();
     }
 
     #[inline(always)]
     fn search(&mut self, from: Place, memory: &Memory, moves: &Moves) -> Search {
         let mut search = Search { from, nearest: 0, least: f64::INFINITY, second: f64::INFINITY };
-        if self.handles.len() > MOST_UNGROUPED {
+        if self.is_grouped {
             return self.search_by_groups(search, memory, moves);
         }
         search.consider(&self.handles, memory);
@@ -113,12 +118,15 @@ impl Foes {
     #[inline(never)]
     fn search_by_groups(&mut self, mut search: Search, memory: &Memory, moves: &Moves) -> Search {
         self.fit_boxes(memory, moves);
-        let [x, y] = search.from;
+        let from = search.from;
         let least_gap = |[low, high]: &[Place; 2]| {
-            (x - min(max(x, low[0]), high[0])).powi(2) + (y - min(max(y, low[1]), high[1])).powi(2)
+            distance_squared(from, [0, 1].map(|axis| min(max(from[axis], low[axis]), high[axis])))
         };
-        let gaps = self.boxes.iter().map(least_gap).enumerate();
-        let (first, _) = gaps.clone().fold((0, f64::INFINITY), |best, next| if next.1 < best.1 { next } else { best });
+        self.gaps.clear();
+        self.gaps.extend(self.boxes.iter().map(least_gap));
+        let gaps = self.gaps.iter().copied().enumerate();
+        let (first, _) =
+            gaps.clone().fold((0, f64::INFINITY), |best, next| select_unpredictable(next.1 < best.1, next, best));
         search.consider(self.group(first), memory);
         for (at, gap) in gaps {
             if is_close_call(search.least, gap) && at != first {
@@ -126,6 +134,13 @@ impl Foes {
             }
         }
         search
+    }
+
+    /// Those that the last search may have found about as near as this squared distance.
+    fn contenders(&self, least: f64) -> impl Iterator<Item = u32> {
+        let groups = self.handles.chunks(if self.is_grouped { GROUP } else { usize::MAX }).enumerate();
+        let near = groups.filter(move |&(at, _)| !self.is_grouped || is_close_call(least, self.gaps[at]));
+        near.flat_map(|(_, group)| group.iter().copied())
     }
 
     fn group(&self, at: usize) -> &[u32] {
@@ -141,10 +156,6 @@ impl Foes {
                 [[min(low[0], x), min(low[1], y)], [max(high[0], x), max(high[1], y)]]
             })
         };
-        if self.boxes.is_empty() {
-            // In order of handle, a mover can be found by halving.
-            self.handles.sort_unstable();
-        }
         if self.boxes.is_empty() || unseen as usize > MOVERS_KEPT || movers.clone().any(|mover| mover == 0) {
             self.boxes.clear();
             self.boxes.extend(self.handles.chunks(GROUP).map(fitted));
@@ -172,40 +183,42 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn find_nearest_enemy(&mut self, ship: u32) -> u32 {
-        let foes = self.units.roster.foes_of(self.memory.index_field(ship, unit::SIDE));
-        let Search { nearest, least, second, .. } =
-            foes.search(place_of(&self.memory, ship), &self.memory, &self.units.moves);
-        let nearest =
-            if nearest != 0 && is_close_call(least, second) { self.first_nearest_enemy(ship) } else { nearest };
+        let (from, side) = (place_of(&self.memory, ship), self.memory.index_field(ship, unit::SIDE));
+        let foes = self.units.roster.foes_of(side);
+        let Search { mut nearest, least, second, .. } = foes.search(from, &self.memory, &self.units.moves);
+        if nearest != 0 && is_close_call(least, second) {
+            nearest = if self.battle.side_count() > 2 {
+                let first = self.unit_after(0, UnitList::Enemies);
+                let enemies = std::iter::successors(first, |&(_, cursor)| self.unit_after(cursor, UnitList::Enemies));
+                first_nearest(from, enemies.map(|(other, _)| other), &self.memory)
+            } else {
+                first_nearest(from, foes.contenders(least).filter(|&other| other != ship), &self.memory)
+            };
+        }
         if ship != 0 {
             self.memory.set_field(ship, unit::NEAREST, from_index(nearest));
             self.memory.set_field(ship, unit::NEAREST_AS_OF, from_index(self.units.moves.count));
         }
         nearest
     }
+}
 
-    /// Of those whose distances round alike, the first in `enemies`.
-    #[inline(never)]
-    fn first_nearest_enemy(&self, ship: u32) -> u32 {
-        let (mut nearest, mut least, [x, y]) = (0, f64::INFINITY, place_of(&self.memory, ship));
-        let mut consider = |other: u32| {
-            let place = place_of(&self.memory, other);
-            let squared = (place[0] - x).powi(2) + (place[1] - y).powi(2);
-            if squared < least && !(is_close_call(squared, least) && snap(squared.sqrt()) >= snap(least.sqrt())) {
-                (nearest, least) = (other, squared);
-            }
-        };
-        if self.battle.side_count() > 2 {
-            let first = self.unit_after(0, UnitList::Enemies);
-            let enemies = std::iter::successors(first, |&(_, cursor)| self.unit_after(cursor, UnitList::Enemies));
-            enemies.for_each(|(other, _)| consider(other));
-        } else {
-            let side = self.memory.index_field(ship, unit::SIDE);
-            let enemies = self.units.roster.iter().filter(|it| it.side != side && it.present && it.handle != ship);
-            enemies.for_each(|member| consider(member.handle));
-        }
-        nearest
-    }
+/// Of those whose distances round alike, the first.
+#[inline(never)]
+fn first_nearest(from: Place, enemies: impl Iterator<Item = u32>, memory: &Memory) -> u32 {
+    let nearer = |(nearest, least): (u32, f64), other| {
+        let squared = distance_squared(from, place_of(memory, other));
+        let is_nearer =
+            squared < least && !(is_close_call(squared, least) && snap(squared.sqrt()) >= snap(least.sqrt()));
+        if is_nearer { (other, squared) } else { (nearest, least) }
+    };
+    enemies.fold((0, f64::INFINITY), nearer).0
+}
+
+#[inline(always)]
+fn distance_squared(from: Place, to: Place) -> f64 {
+    let [x, y] = [to[0] - from[0], to[1] - from[1]];
+    x * x + y * y
 }
 
 /// Whether two distances may round alike, from their squares.

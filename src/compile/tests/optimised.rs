@@ -230,7 +230,7 @@ fn a_ship_that_a_wreck_throws_out_of_range_fires_no_more() {
 
 #[test]
 fn native_code_harms_and_mends_in_unusual_cases_as_the_interpreter_does() {
-    for amount in ["2d6", "d20 / 4", "d6 - 3", "d4 * 1e7", "0"] {
+    for (amount, hull) in [("2d6", 100), ("d20 / 4", 100), ("d6 - 3", 100), ("d4 * 1e7", 200_000_000), ("0", 100)] {
         let script = format!(
             "for p in ship.components {{ x += damage(p, {amount}, fire) + damage(p, d12) }}
             if d3 == 1 {{ for p in ship.components {{ x += heal(p, {amount}); heal(p, d30) }} }}
@@ -238,7 +238,8 @@ fn native_code_harms_and_mends_in_unusual_cases_as_the_interpreter_does() {
         );
         for defence in ["resistant", "vulnerable"] {
             let rules = format!("defaults.ship.{defence} = ['fire']\nrules.r = {{ on = 'dawn', do = '''{script}''' }}");
-            assert!(x_in_all_code(&voyage(&rules), 60).iter().any(|&x| x > 0.0));
+            let toml = voyage(&rules).replace("hp = 100,", &format!("hp = {hull},"));
+            assert!(x_in_all_code(&toml, 60).iter().any(|&x| x > 0.0), "{amount}");
         }
     }
     for damage in ["d4 - 3", "1d6 + 5000000000", "40d20", "7"] {
