@@ -3,6 +3,8 @@
 use crate::program::Program;
 use crate::program::layout::{Addr, cell, part, unit};
 use crate::program::op::Op;
+#[cfg(feature = "native")]
+use crate::program::operands::Access;
 use crate::program::tables::{Owner, Role};
 
 /// A set of kinds of place: a bit for each of the engine's cells, and one for each offset of a field.
@@ -153,7 +155,7 @@ impl<'p> Effects<'p> {
     pub fn may_move_a_unit(&self, mut op: Op) -> bool {
         let mut places = self.written_by(op);
         op.operands(|at, access| {
-            if access != crate::program::operands::Access::Read {
+            if access != Access::Read {
                 places |= self.aliases_of(*at);
             }
         });

@@ -72,14 +72,15 @@ impl Machine<'_> {
     fn changes(&mut self) -> Vec<Happening> {
         let mut changes = Vec::new();
         let present = self.units.roster.iter().map(|member| member.handle).collect::<Vec<_>>();
+        let parts = Vec::from_iter(present.iter().flat_map(|&owner| self.parts_of(owner)));
         for stat in &self.program.tables.stats {
-            let things = match stat.owner {
-                _ if stat.role == Role::Position || stat.role == Role::Miles => Vec::new(),
-                Owner::Trial => vec![0],
-                Owner::Unit => present.clone(),
-                Owner::Part => present.iter().flat_map(|&owner| self.parts_of(owner)).collect(),
+            let things: &[u32] = match stat.owner {
+                _ if stat.role == Role::Position || stat.role == Role::Miles => &[],
+                Owner::Trial => &[0],
+                Owner::Unit => &present,
+                Owner::Part => &parts,
             };
-            for thing in things {
+            for &thing in things {
                 let now = self.memory.get(thing + stat.at);
                 if let Some(&before) =
                     self.recorder.seen.get((thing + stat.at) as usize).filter(|&&before| before != now)
@@ -93,7 +94,12 @@ impl Machine<'_> {
                 }
             }
         }
-        self.recorder.seen.clone_from(&self.memory.cells);
+        // Most of memory is the registers and constants between these, which hold no var and no field.
+        let (image, cells) = (&self.program.memory, &self.memory.cells);
+        self.recorder.seen.resize(cells.len(), 0.0);
+        for range in [0..image.state.end, image.cells.len()..cells.len()] {
+            self.recorder.seen[range.clone()].copy_from_slice(&cells[range]);
+        }
         self.recorder.places.resize(self.units.all.len(), None);
         for handle in present {
             let (x, y) = (self.memory.field(handle, unit::X), self.memory.field(handle, unit::Y));

@@ -130,11 +130,7 @@ impl Translator<'_, '_> {
             self.call_helper(helpers::find_nearest_enemy, ship, ship)
         };
         self.code.ins().jump(done, &[found.into()]);
-        if self.is_busy {
-            self.code.switch_to_block(done)
-        } else {
-            self.code.switch_to_block(done)
-        }
+        self.code.switch_to_block(done);
         // What was found comes from the roster, which no script can write to.
         self.hold(nearest, Held { at: to, checked: Some(Checked::Unit), ..Held::default() });
     }
