@@ -64,16 +64,17 @@ struct Search {
 pub(super) fn jumps(program: &Program, seed: u64, budget: u64) -> Vec<Vec<Jump>> {
     let (mut machine, seed, mut search) =
         (Machine::new(program), pilot_seed(seed), Search { room: budget, ..Search::default() });
-    let ordinary = (0..budget / 8).filter_map(|trial| Some((trial, machine.play_forcing(seed, trial, &[]).ok()?)));
+    let ordinary =
+        (0..budget / 8).filter_map(|trial| Some((trial, machine.play_forcing(seed, trial, &[], true).ok()?)));
     let ordinary = search.start(ordinary.collect());
 
     let mut done = Vec::new();
     for _ in ordinary as u64..budget {
         let Some(Reverse((stage, _, index))) = search.queue.pop() else { break };
         let Probe { trial, forced, .. } = &search.probes[index];
-        let Ok(ForcedTrial { metrics, sites }) = machine.play_forcing(seed, *trial, forced) else { continue };
         let is_repeat = stage == Stage::Again && forced.len() == 1;
         let goes_on = !is_repeat && forced.len() < MOST_FORCED;
+        let Ok(ForcedTrial { metrics, sites }) = machine.play_forcing(seed, *trial, forced, goes_on) else { continue };
         done.push((index, search.played.len()));
         search.played.push(metrics);
         if goes_on {

@@ -56,7 +56,7 @@ impl DrawResult {
 
 pub struct ForcedTrial {
     pub metrics: Vec<f64>,
-    /// Those that it met after its last forced draw.
+    /// Those that it met after its last forced draw, if they were asked for.
     pub sites: BTreeMap<Pc, DrawSite>,
 }
 
@@ -67,6 +67,7 @@ pub struct Forcing {
     /// The next is last.
     waiting: Vec<Forced>,
     draws: u64,
+    notes_sites: bool,
     picks_visits: bool,
     sites: BTreeMap<Pc, DrawSite>,
 }
@@ -92,10 +93,11 @@ impl Machine<'_> {
     /// `forced` is in order of draw.
     ///
     /// With nothing forced, each site's visit is one taken at random. Otherwise it is the first.
-    pub fn play_forcing(&mut self, seed: u64, trial: u64, forced: &[Forced]) -> Result<ForcedTrial> {
+    pub fn play_forcing(&mut self, seed: u64, trial: u64, forced: &[Forced], notes_sites: bool) -> Result<ForcedTrial> {
         self.use_plain_code();
         let waiting = forced.iter().rev().copied().collect();
-        self.luck.forcing = Some(Forcing { trial, waiting, picks_visits: forced.is_empty(), ..Forcing::default() });
+        self.luck.forcing =
+            Some(Forcing { trial, waiting, notes_sites, picks_visits: forced.is_empty(), ..Forcing::default() });
         let metrics = self.play(seed, trial, &mut ()).map(<[f64]>::to_vec);
         let forcing = self.luck.forcing.take().unwrap_or_default();
         Ok(ForcedTrial { metrics: metrics?, sites: forcing.sites })
@@ -108,6 +110,10 @@ impl Machine<'_> {
         let stops_at = |pc: Pc| is_scripted_draw(&program.code[pc as usize]);
         let between_draws = self.tier.between_draws.get_or_init(|| Quick::decode(program, self.listing(), stops_at));
         while let Some(op) = program.code.get(pc as usize) {
+            if forcing.waiting.is_empty() && !forcing.notes_sites {
+                self.run(pc, 0);
+                break;
+            }
             if !is_scripted_draw(op) {
                 pc = between_draws.run(self, pc, 0);
                 continue;

@@ -105,6 +105,12 @@ impl Foes {
         self.boxes.clear();
     }
 
+    pub fn remove(&mut self, handle: u32) {
+        self.handles.edit(|handles| handles.retain(|&other| other != handle));
+        self.is_grouped &= self.handles.len() > MOST_UNGROUPED;
+        self.boxes.clear();
+    }
+
     #[inline(always)]
     fn search(&mut self, from: Place, memory: &Memory, moves: &Moves) -> Search {
         let mut search = Search { from, nearest: 0, least: f64::INFINITY, second: f64::INFINITY };

@@ -58,7 +58,7 @@ impl Roster {
     pub fn remove(&mut self, handle: u32, wreck_number: u16) -> Option<u32> {
         let member = self.members.iter_mut().find(|member| member.handle == handle)?;
         (member.present, member.wreck_number) = (false, wreck_number);
-        self.foes.iter_mut().filter(|foes| !foes.are_of(member.side)).for_each(Foes::forget);
+        self.foes.iter_mut().filter(|foes| !foes.are_of(member.side)).for_each(|foes| foes.remove(handle));
         Some(member.side)
     }
 

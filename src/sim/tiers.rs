@@ -11,7 +11,9 @@ use crate::program::Program;
 use crate::program::listing::{Listing, Profile};
 
 /// A study's later points may run other code than its first, so a program is optimised afresh up to this many times.
-const MOST_TIERS: usize = 8;
+const MOST_TIERS: usize = 12;
+/// What repays its code depends on the length of a run, so that is compiled afresh once it is this many times as long.
+const GROWTH: u64 = 10;
 
 /// Each takes about as long, for an instruction, as it saves when that runs so many times.
 const RUNS_TO_OPTIMISE: f64 = 6000.0;
@@ -44,7 +46,8 @@ struct History {
     sampled: u64,
     samples: u64,
     profile: Profile,
-    /// As of the last time that it was optimised: the profile's runs, and whether it was compiled too.
+    /// As of the last time that it was optimised: the trials, the profile's runs, and whether it was compiled too.
+    trials_before: u64,
     runs_before: Vec<f64>,
     was_compiled: bool,
 }
@@ -165,9 +168,11 @@ impl Machine<'_> {
         }
         let compiles = cfg!(feature = "native") && work > RUNS_TO_COMPILE * used;
         let cost = used * if history.was_compiled { RUNS_TO_COMPILE } else { RUNS_TO_OPTIMISE };
-        if unoptimised_work > cost || compiles && !history.was_compiled {
+        let has_grown = history.trials / GROWTH >= history.trials_before;
+        if unoptimised_work > cost || compiles && (!history.was_compiled || has_grown) {
             history.was_compiled |= compiles;
             cache.add(program, &history.profile, history.was_compiled);
+            history.trials_before = history.trials;
             history.runs_before = history.profile.runs.clone();
         }
     }
