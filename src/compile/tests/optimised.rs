@@ -244,7 +244,7 @@ fn native_code_harms_and_mends_in_unusual_cases_as_the_interpreter_does() {
     }
     for damage in ["d4 - 3", "1d6 + 5000000000", "40d20", "7"] {
         let rules = "rules.act.do = 'for w in ship.weapons { x += attack(w, nearest(enemies).hull) }'
-            rules.noted = { on = 'miss', do = 'x += 0.5' }";
+            rules.noted = { on = 'hit', do = 'x += 0.5' }";
         let toml = boats(&["red", "blue"], 2, rules).replace("2d12", damage);
         assert!(x_in_all_code(&toml, 40).iter().all(|&x| x > 0.0), "{damage}");
     }

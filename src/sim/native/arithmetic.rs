@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, InstructionData, MemFlagsData, Opcode, Value};
 use cranelift_frontend::FunctionBuilder;
 
-use super::flow::Condition;
+use super::branches::Condition;
 use super::translate::Translator;
 use super::{helpers, stubs};
 use crate::program::layout::Addr;

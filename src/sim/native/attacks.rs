@@ -6,7 +6,7 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 
-use super::flow::Condition;
+use super::branches::Condition;
 use super::helpers;
 use super::known::{Checked, Known};
 use super::parts::PartEntry;

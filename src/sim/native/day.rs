@@ -5,7 +5,7 @@ use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
-use super::flow::Condition;
+use super::branches::Condition;
 use super::translate::{Translator, field_of};
 use crate::program::layout::{Addr, cell, ticks, unit};
 use crate::program::math::Math;

@@ -6,9 +6,9 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 
+use super::branches::Condition;
 use super::calls::Otherwise;
 use super::cells::CELL;
-use super::flow::Condition;
 use super::helpers;
 use super::known::Checked;
 use super::parts::PartEntry;

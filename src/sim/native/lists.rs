@@ -6,7 +6,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, InstructionData, Opcode, Type, Value};
 
-use super::flow::Condition;
+use super::branches::Condition;
 use super::translate::{TRUSTED, Translator};
 use crate::program::exposed::Exposed;
 

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I16, I32, I64};
 
-use super::flow::Condition;
+use super::branches::Condition;
 use super::known::{Checked, Held};
 use super::translate::{TRUSTED, Translator, field_of};
 use crate::optimise::graph::Edge;

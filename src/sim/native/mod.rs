@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod attacks;
+mod branches;
 mod calls;
 mod cells;
 mod day;
@@ -20,6 +21,7 @@ mod loops;
 mod parts;
 mod piles;
 mod plane;
+mod rows;
 mod stubs;
 mod translate;
 mod turns;

@@ -6,8 +6,8 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
+use super::branches::Condition;
 use super::calls::Otherwise;
-use super::flow::Condition;
 use super::translate::{TRUSTED, Translator, field_of};
 use crate::optimise::graph::{Edge, Inst};
 use crate::program::exposed::Pile;

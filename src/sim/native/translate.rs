@@ -5,8 +5,9 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, StackSlot, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
+use super::branches::Condition;
 use super::calls::Otherwise;
-use super::flow::{Condition, Target};
+use super::flow::Target;
 use super::known::{Checked, Held, Known};
 use super::stubs::Stubs;
 use super::{Entry, Inputs};
@@ -18,7 +19,7 @@ use crate::program::layout::{ABSENT, Addr, cell, unit};
 use crate::program::listing::Listing;
 use crate::program::math::{Math, Test};
 use crate::program::op::{How, Op, Period, UnitList};
-use crate::program::tables::{Role, Stat};
+use crate::program::tables::Role;
 use crate::sim::counts::Counter;
 use crate::sim::lookups::Question;
 
@@ -116,16 +117,7 @@ impl Translator<'_, '_> {
                 self.code.ins().jump(done, &[]);
                 self.code.switch_to_block(done);
             }
-            Op::Change { thing, stat, how, by }
-                if let Some(stat) = self
-                    .program
-                    .tables
-                    .stats
-                    .get(stat as usize)
-                    .filter(|it| [Role::Plain, Role::Position].contains(&it.role)) =>
-            {
-                self.change(inst, thing, stat, how, by);
-            }
+            Op::Change { thing, stat, how, by } => self.change(inst, thing, stat, how, by),
             Op::Enter { unit } => {
                 let handle = self.handle(unit, Checked::Unit);
                 self.hold(handle, Held { at: cell::SHIP, ..self.known.get(unit) });
@@ -238,7 +230,11 @@ impl Translator<'_, '_> {
         self.code.ins().brif(holds, unlikely, &[], likely, &[]);
     }
 
-    fn change(&mut self, inst: Inst, thing: Addr, stat: &Stat, how: How, by: Addr) {
+    fn change(&mut self, inst: Inst, thing: Addr, stat: u32, how: How, by: Addr) {
+        let stat = self.program.tables.stats.get(stat as usize);
+        let Some(stat) = stat.filter(|stat| [Role::Plain, Role::Position].contains(&stat.role)) else {
+            return self.call_and_go_on(inst);
+        };
         let is_var = thing == ABSENT;
         if is_var && stat.at as usize >= self.program.memory.state.end || stat.at < cell::END {
             return self.call_and_go_on(inst);

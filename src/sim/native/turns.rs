@@ -6,7 +6,7 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I16, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Type};
 
-use super::flow::Condition;
+use super::branches::Condition;
 use super::known::{Checked, Held};
 use super::lists::LENGTH;
 use super::translate::{TRUSTED, Translator, field_of};

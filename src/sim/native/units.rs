@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
-use super::flow::Condition;
+use super::branches::Condition;
 use super::known::{Checked, Held, is_tracked};
 use super::translate::{TRUSTED, Translator, field_of};
 use crate::optimise::graph::{Detail, Inst};
