@@ -112,10 +112,7 @@ impl Program {
     /// How far a handle lies from the voyaging ship's, if it is that ship or one of its parts.
     pub fn in_voyager(&self, handle: f64) -> Option<u32> {
         let by = u32::try_from(handle.to_bits()).ok()?.checked_sub(self.voyage?.ship)?;
-        let block = &self.values.stat_blocks[0];
-        let is_part = (block.first_part..block.parts_end).contains(&by)
-            && (by - block.first_part).is_multiple_of(self.memory.part_size);
-        (by == 0 || is_part).then_some(by)
+        (by == 0 || self.values.stat_blocks[0].has_part_at(by, self.memory.part_size)).then_some(by)
     }
 
     /// Which of a stat block's cells a part's field is, if that is the same for every such unit, all through every trial.

@@ -236,6 +236,11 @@ impl StatBlock {
         self.named.iter().find(|(other, _)| *other == name).map(|&(_, offset)| offset)
     }
 
+    /// Whether one of its parts lies so far from the unit's handle.
+    pub fn has_part_at(&self, by: u32, part_size: u32) -> bool {
+        (self.first_part..self.parts_end).contains(&by) && (by - self.first_part).is_multiple_of(part_size)
+    }
+
     /// Where a list of parts starts and ends.
     #[inline]
     pub fn span(&self, list: PartList) -> (u32, u32) {

@@ -13,7 +13,7 @@ use super::known::ENGINE_CELLS;
 use super::translate::{Translator, field_of};
 use crate::optimise::graph::{Edge, Inst};
 use crate::program::layout::{Addr, cell};
-use crate::program::op::Op;
+use crate::program::op::{Op, Pc};
 use crate::program::operands::Access;
 use crate::sim::instructions::handler;
 
@@ -68,10 +68,6 @@ impl Translator<'_, '_> {
         let result = self.call_at(function, &args, Some(result), convention);
         self.find_addresses();
         result.expect("it has a result")
-    }
-
-    pub(super) fn call_helper(&mut self, helper: Helper, a: Value, b: Value) -> Value {
-        self.call(helper as *const (), &[a, b], I64)
     }
 
     pub(super) fn call_stub(&mut self, stub: usize, args: &[Value], result: Type) -> Value {
@@ -143,15 +139,17 @@ impl Translator<'_, '_> {
         self.code.switch_to_block(done);
     }
 
+    /// Goes to `done` if `next` is the instruction after `pc`, and otherwise leaves native code for `next`.
+    pub(super) fn leave_unless_returned(&mut self, next: Value, pc: Pc, done: Block) {
+        let is_elsewhere = self.code.ins().icmp_imm_u(IntCC::NotEqual, next, i64::from(pc + 1));
+        self.code.ins().brif(is_elsewhere, self.exit, &[next.into()], done, &[]);
+    }
+
     pub(super) fn call_and_go_on(&mut self, mut inst: Inst) {
         let (next, done) = (self.call_handler(&mut inst), self.new_block());
-        let leave_unless_returned = |this: &mut Self, next: Value| {
-            let is_elsewhere = this.code.ins().icmp_imm_u(IntCC::NotEqual, next, i64::from(inst.pc + 1));
-            this.code.ins().brif(is_elsewhere, this.exit, &[next.into()], done, &[]);
-        };
         let finish = |this: &mut Self| {
             let next = this.call(helpers::finish_call as *const (), &[next], I32);
-            leave_unless_returned(this, next);
+            this.leave_unless_returned(next, inst.pc, done);
         };
         match inst.op {
             Op::Call { .. } | Op::Spawn { .. } => finish(self),
@@ -161,7 +159,7 @@ impl Translator<'_, '_> {
                 self.code.ins().brif(has_called, calls, &[], done, &[]);
                 self.rarely(calls, finish);
             }
-            _ => leave_unless_returned(self, next),
+            _ => self.leave_unless_returned(next, inst.pc, done),
         }
         self.code.switch_to_block(done);
     }

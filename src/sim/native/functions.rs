@@ -94,8 +94,7 @@ impl Translator<'_, '_> {
 
             this.rarely(elsewhere, |this| {
                 let next = this.call(helpers::finish_function as *const (), &[next, height], I32);
-                let is_elsewhere = this.code.ins().icmp_imm_u(IntCC::NotEqual, next, i64::from(pc + 1));
-                this.code.ins().brif(is_elsewhere, this.exit, &[next.into()], done, &[]);
+                this.leave_unless_returned(next, pc, done);
             });
             this.code.switch_to_block(done);
         });

@@ -21,7 +21,7 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// Cranelift is not asked to fold constants, which would double its time.
+    /// Cranelift is not asked to fold constants, which would make it half as slow again.
     pub(super) fn times(&mut self, index: Value, factor: usize) -> Value {
         match self.literal_in(index) {
             Some(index) => self.literal((index as u64).wrapping_mul(factor as u64)),

@@ -127,7 +127,7 @@ impl Translator<'_, '_> {
             self.code.switch_to_block(unusual);
             self.call_helper_rarely(helpers::find_nearest_enemy, ship, ship)
         } else {
-            self.call_helper(helpers::find_nearest_enemy, ship, ship)
+            self.call(helpers::find_nearest_enemy as *const (), &[ship, ship], I64)
         };
         self.code.ins().jump(done, &[found.into()]);
         self.code.switch_to_block(done);

@@ -277,9 +277,8 @@ impl Translator<'_, '_> {
     pub(super) fn count_at(&mut self, base: Value, offset: i32) {
         let (times, trials) =
             (std::mem::offset_of!(Counter, times) as i32, std::mem::offset_of!(Counter, trials) as i32);
-        let count = self.code.ins().load(I64, TRUSTED, base, offset + times);
-        let count = self.code.ins().iadd_imm_s(count, 1);
-        self.code.ins().store(TRUSTED, count, base, offset + times);
+        let one = self.literal(1);
+        self.add_at(base, offset + times, one);
         let bit = self.machine_field(field_of!(counts.trial_bit), I64);
         let bits = self.code.ins().load(I64, TRUSTED, base, offset + trials);
         let bits = self.code.ins().bor(bits, bit);

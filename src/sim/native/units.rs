@@ -45,9 +45,7 @@ impl Translator<'_, '_> {
     fn is_always_a_part(&self, by: u32) -> bool {
         self.program.values.stat_blocks.iter().all(|block| {
             let end = cell::END + block.cells.len() as u32;
-            let is_part = (block.first_part..block.parts_end).contains(&by)
-                && (by - block.first_part).is_multiple_of(self.program.memory.part_size);
-            by >= end || is_part && by + self.part_extent() <= end
+            by >= end || block.has_part_at(by, self.program.memory.part_size) && by + self.part_extent() <= end
         })
     }
 
